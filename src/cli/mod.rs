@@ -1,0 +1,70 @@
+//! Arguments and printing, one file a command.
+
+mod apply;
+mod print;
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::error::Error;
+use crate::host::Batch;
+use crate::outcome::Outcome;
+
+/// Writes text retyped in the browser back into the source that rendered it.
+#[derive(Parser)]
+#[command(name = "copyback", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Apply(apply::Apply),
+}
+
+/// The option that every command takes.
+#[derive(Args)]
+struct Root {
+    /// The project's folder
+    #[arg(long = "root", value_name = "DIR", default_value = ".")]
+    path: PathBuf,
+}
+
+/// The process's exit status.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Done = 0,
+    Refused = 1,
+    Fault = 2,
+}
+
+impl From<&Outcome> for Exit {
+    fn from(outcome: &Outcome) -> Self {
+        if outcome.failed.is_empty() { Self::Done } else { Self::Refused }
+    }
+}
+
+/// Runs the command that the process's arguments name.
+pub fn run() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Apply(command) => command.run(),
+    };
+    let exit = result.unwrap_or_else(|error| {
+        print::fault(&error);
+        Exit::Fault
+    });
+    ExitCode::from(exit as u8)
+}
+
+/// Reads a batch from a file, or from standard input for `-`.
+fn read_batch(input: &Path) -> Result<Batch, Error> {
+    if input == Path::new("-") {
+        return Batch::read(io::stdin().lock(), Path::new("standard input"));
+    }
+    Batch::read(File::open(input).map_err(Error::io("open", input))?, input)
+}

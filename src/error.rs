@@ -1,0 +1,43 @@
+//! Faults: what stops a run, as opposed to a refusal of one entry.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// A fault that stops a run before anything is written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file or folder could not be read or written.
+    #[error("cannot {action} {}: {source}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// What was tried, such as `read`.
+        action: &'static str,
+        /// The file or folder.
+        path: PathBuf,
+        /// The system's reason.
+        source: io::Error,
+    },
+    /// The input is not JSON.
+    #[error("the input is not valid JSON: {0}")]
+    Json(#[source] Box<dyn std::error::Error + Send + Sync>),
+    /// The input is JSON, but no event, batch or pending buffer.
+    #[error("the input is not an Apply event, a batch or a pending buffer: {0}")]
+    NotABatch(String),
+    /// The input is past a stated limit.
+    #[error("{what} is over the limit of {limit}")]
+    #[non_exhaustive]
+    Limit {
+        /// What was measured.
+        what: &'static str,
+        /// The most that is accepted.
+        limit: usize,
+    },
+}
+
+impl Error {
+    /// For `map_err`: names the action and the path beside the system's reason.
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::Io { action, path: path.to_owned(), source }
+    }
+}

@@ -1,0 +1,5 @@
+//! All that is Impeccable's: its formats and their quirks end here.
+
+mod batch;
+
+pub use batch::Batch;

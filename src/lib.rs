@@ -1,0 +1,22 @@
+//! Writes text retyped in the browser back into the source that rendered it.
+
+mod cli;
+mod commit;
+mod engine;
+mod error;
+mod host;
+mod limits;
+mod observation;
+mod outcome;
+mod refusal;
+mod rewrite;
+mod workflow;
+
+#[doc(hidden)]
+pub use cli::run as run_command_line;
+pub use engine::{Plan, plan};
+pub use error::Error;
+pub use host::Batch;
+pub use outcome::{Failure, Outcome, Place, Status};
+pub use refusal::Code;
+pub use workflow::apply;

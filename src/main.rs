@@ -1,0 +1,5 @@
+//! The `copyback` command.
+
+fn main() -> std::process::ExitCode {
+    copyback::run_command_line()
+}

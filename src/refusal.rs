@@ -1,0 +1,110 @@
+//! Refusals: the expected outcome for an edit that cannot be written with certainty.
+
+use serde::Serialize;
+
+use crate::outcome::Place;
+
+/// Why an entry was left unapplied. Its name in JSON (`not_found`) never changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Code {
+    /// The op lacks a text, or its text was garbled by the browser.
+    InvalidOp,
+    /// No source text reaches that place on the page.
+    NotFound,
+    /// Several source texts could stand at that place.
+    Ambiguous,
+    /// The edit falls on text that the program computes.
+    Computed,
+    /// The text is also a key, URL, id or submitted value.
+    Coupled,
+    /// A number that must stay a number was retyped as words.
+    Typed,
+    /// Two ops want different texts for one origin.
+    Conflict,
+    /// The new text cannot be spelled in that place.
+    Unspellable,
+    /// The new text holds the browser's or the overlay's own markup.
+    Scaffolding,
+    /// The patched source did not read back as the edit.
+    Unverified,
+    /// The text is in a generated file.
+    Generated,
+    /// A file that holds the text cannot be read or parsed.
+    Unreadable,
+    /// The edit needs more than a stated limit allows.
+    Limit,
+}
+
+impl Code {
+    /// The rule that demands this refusal, where there is one.
+    pub(crate) fn rule(self) -> Option<u8> {
+        match self {
+            Self::Ambiguous => Some(4),
+            Self::NotFound => Some(6),
+            Self::Computed => Some(8),
+            Self::Unverified => Some(12),
+            Self::Typed => Some(14),
+            Self::Unspellable => Some(17),
+            Self::Coupled | Self::Conflict => Some(21),
+            Self::Scaffolding => Some(22),
+            _ => None,
+        }
+    }
+
+    /// What the user can do next.
+    pub(crate) fn advice(self) -> &'static str {
+        match self {
+            Self::InvalidOp => "discard the edit, reload the page and type it again",
+            Self::NotFound => "reload the page; text from a server or a package changes there",
+            Self::Ambiguous => "edit the right one of these places in the source",
+            Self::Computed => "change the code or data that computes this part",
+            Self::Coupled => "rename it in the source together with what depends on it",
+            Self::Typed => "keep it a number, or add a text field in the source",
+            Self::Conflict => "give these places one text, or split them in the source",
+            Self::Unspellable | Self::Unverified => "make this edit in the source",
+            Self::Scaffolding => "discard the edit and type plain text",
+            Self::Generated => "change the input of its generator",
+            Self::Unreadable => "save the file as UTF-8 with valid syntax, then apply again",
+            Self::Limit => "make this edit in the source, or choose a narrower --root",
+        }
+    }
+}
+
+/// An edit declined, with the evidence.
+#[derive(Clone, Debug)]
+pub(crate) struct Refusal {
+    pub code: Code,
+    pub rule: Option<u8>,
+    pub reason: String,
+    pub places: Vec<Place>,
+}
+
+impl Refusal {
+    pub fn new(code: Code, reason: impl Into<String>) -> Self {
+        Self { code, rule: code.rule(), reason: reason.into(), places: Vec::new() }
+    }
+
+    pub fn at(mut self, places: impl IntoIterator<Item = Place>) -> Self {
+        self.places.extend(places);
+        self.places.sort();
+        self.places.dedup();
+        self
+    }
+
+    /// Names a narrower rule than the code's own.
+    pub fn by_rule(self, rule: u8) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+}
+
+/// A user's text as a message shows it: on one line, short, with controls escaped.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let mut line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if let Some((cut, _)) = line.char_indices().nth(LONGEST) {
+        line.replace_range(cut.., "…");
+    }
+    format!("{line:?}")
+}

@@ -1,0 +1,44 @@
+//! Changes that passed verification: the only thing that `commit` accepts.
+
+use similar::TextDiff;
+
+/// One file's whole text, before and after.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct FileChange {
+    /// From the root, with `/`.
+    pub path: String,
+    pub before: String,
+    pub after: String,
+}
+
+/// Invariant: sorted by path, one change a file, and each really changes its file.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Verified {
+    changes: Vec<FileChange>,
+}
+
+impl Verified {
+    /// Only the passes in `rewrite` can vouch for changes.
+    pub(super) fn new(mut changes: Vec<FileChange>) -> Self {
+        changes.retain(|change| change.before != change.after);
+        changes.sort_by(|a, b| a.path.cmp(&b.path));
+        Self { changes }
+    }
+
+    pub fn changes(&self) -> &[FileChange] {
+        &self.changes
+    }
+
+    pub fn files(&self) -> Vec<String> {
+        self.changes.iter().map(|change| change.path.clone()).collect()
+    }
+
+    /// A unified diff that `git apply` takes.
+    pub fn diff(&self) -> String {
+        let file_diff = |FileChange { path, before, after }: &FileChange| {
+            let diff = TextDiff::from_lines(before, after);
+            diff.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string()
+        };
+        self.changes.iter().map(file_diff).collect()
+    }
+}
