@@ -1,0 +1,158 @@
+//! The harness for tests of the command: a folder and arguments in; output, status and files out.
+
+// Each test binary uses a part of it.
+#![allow(dead_code)]
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_copyback");
+
+pub const DONE: i32 = 0;
+pub const REFUSED: i32 = 1;
+pub const FAULT: i32 = 2;
+
+/// An op at a DOM path such as `body>main:nth-of-type(1)>h1:nth-of-type(1)`. A step with no
+/// position is the first of its type, so `body>main>h1` says the same.
+pub fn op(path: &str, old: &str, new: &str) -> Value {
+    let step = |step: &str| match step {
+        _ if step == "body" || step.contains(':') => step.to_owned(),
+        _ => format!("{step}:nth-of-type(1)"),
+    };
+    let path = path.split('>').map(step).collect::<Vec<_>>().join(">");
+    json!({ "ref": path, "originalText": old, "newText": new })
+}
+
+pub fn entry(id: &str, ops: &[Value]) -> Value {
+    json!({ "id": id, "pageUrl": "/", "ops": ops })
+}
+
+pub fn event_of(entries: &[Value]) -> Value {
+    json!({ "type": "manual_edit_apply", "pageUrl": "/", "batch": { "entries": entries } })
+}
+
+/// An event with one entry for each `(DOM path, old, new)`, named `e1`, `e2` and so on.
+pub fn event(edits: &[(&str, &str, &str)]) -> Value {
+    let entries = (1..)
+        .zip(edits)
+        .map(|(number, (path, old, new))| entry(&format!("e{number}"), &[op(path, old, new)]));
+    event_of(&entries.collect::<Vec<_>>())
+}
+
+/// A project in a temporary folder.
+pub struct Project(TempDir);
+
+impl Project {
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let project = Self(tempfile::Builder::new().prefix("project").tempdir().unwrap());
+        files.iter().for_each(|(path, text)| project.write(path, text));
+        project
+    }
+
+    pub fn root(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.root().join(path)
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    /// Every file but copyback's own state.
+    pub fn files(&self) -> BTreeMap<String, String> {
+        let mut files = self.files_with_state();
+        files.retain(|path, _| !path.starts_with(".copyback/"));
+        files
+    }
+
+    pub fn files_with_state(&self) -> BTreeMap<String, String> {
+        let walk = ignore::WalkBuilder::new(self.root()).standard_filters(false).build();
+        let files = walk.map(Result::unwrap).filter(|entry| entry.file_type().unwrap().is_file());
+        let read = |file: ignore::DirEntry| {
+            let path = file.path().strip_prefix(self.root()).unwrap().to_string_lossy();
+            let text = String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into_owned();
+            (path.replace('\\', "/"), text)
+        };
+        files.map(read).collect()
+    }
+
+    /// The binary, to be run in the project, with its three streams piped.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(args).current_dir(self.root());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, args: &[&str]) -> Run {
+        self.run_with_input(args, "")
+    }
+
+    pub fn run_with_input(&self, args: &[&str], input: &str) -> Run {
+        let mut child = self.command(args).spawn().unwrap();
+        // A command may end without reading its input.
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        child.wait_with_output().unwrap().into()
+    }
+
+    /// `copyback apply - OPTIONS < event`
+    pub fn apply(&self, event: &Value, options: &[&str]) -> Run {
+        self.run_with_input(&[&["apply", "-"], options].concat(), &event.to_string())
+    }
+}
+
+/// What a finished command left. The assertions chain.
+#[derive(Debug)]
+pub struct Run {
+    /// `None` after a signal.
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let status = output.status.code();
+        Self { status, stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{self:#?}");
+        self
+    }
+
+    /// Asserts that either stream holds `text`.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "no {text:?} in {self:#?}"
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in {self:#?}"))
+    }
+}
