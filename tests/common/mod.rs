@@ -18,6 +18,13 @@ pub const DONE: i32 = 0;
 pub const REFUSED: i32 = 1;
 pub const FAULT: i32 = 2;
 
+/// A file of the Node packages that `.ci/run` installs, such as `.bin/tsc`.
+pub fn node_module(path: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/tools/node_modules").join(path);
+    assert!(path.exists(), "no {}: run `npm ci --prefix tests/tools`", path.display());
+    path
+}
+
 /// An op at a DOM path such as `body>main:nth-of-type(1)>h1:nth-of-type(1)`. A step with no
 /// position is the first of its type, so `body>main>h1` says the same.
 pub fn op(path: &str, old: &str, new: &str) -> Value {

@@ -1,0 +1,13 @@
+// Paths are from the repository's root, where `npm run lint` starts ESLint.
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  // Corpus cases and fixtures are other people's projects in miniature: input, and at times wrong
+  // on purpose.
+  { ignores: ['**/target/', 'corpus/', 'fuzz/corpus/', '**/fixtures/'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  // Tests hand functions to the browser.
+  { files: ['tests/**'], languageOptions: { globals: globals.browser } },
+];
