@@ -13,6 +13,8 @@ use crate::rewrite::Verified;
 pub struct Plan {
     pub(crate) outcome: Outcome,
     pub(crate) verified: Verified,
+    /// The files that planning needed, from the root.
+    pub(crate) read: Vec<String>,
 }
 
 impl Plan {
@@ -35,5 +37,5 @@ pub fn plan(root: impl AsRef<Path>, batch: &Batch) -> Result<Plan, Error> {
         |(id, _)| Failure::new(id, Refusal::new(Code::NotFound, "no language is read yet"));
     let failed = batch.entries().map(refuse).collect();
     let outcome = Outcome::new(Vec::new(), failed, Vec::new(), Vec::new());
-    Ok(Plan { outcome, verified: Verified::default() })
+    Ok(Plan { outcome, verified: Verified::default(), read: Vec::new() })
 }

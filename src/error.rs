@@ -24,6 +24,15 @@ pub enum Error {
     /// The input is JSON, but no event, batch or pending buffer.
     #[error("the input is not an Apply event, a batch or a pending buffer: {0}")]
     NotABatch(String),
+    /// A case file or a baseline of the corpus is unusable.
+    #[error("{}: {problem}", path.display())]
+    #[non_exhaustive]
+    Corpus {
+        /// The file or folder.
+        path: PathBuf,
+        /// What is amiss in it.
+        problem: String,
+    },
     /// The input is past a stated limit.
     #[error("{what} is over the limit of {limit}")]
     #[non_exhaustive]
@@ -39,5 +48,10 @@ impl Error {
     /// For `map_err`: names the action and the path beside the system's reason.
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Io { action, path: path.to_owned(), source }
+    }
+
+    /// For `map_err`: names the corpus file that a problem is in.
+    pub(crate) fn corpus(path: &Path) -> impl FnOnce(String) -> Self {
+        move |problem| Self::Corpus { path: path.to_owned(), problem }
     }
 }

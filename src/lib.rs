@@ -2,6 +2,7 @@
 
 mod cli;
 mod commit;
+mod corpus;
 mod engine;
 mod error;
 mod host;

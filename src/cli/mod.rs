@@ -1,6 +1,7 @@
 //! Arguments and printing, one file a command.
 
 mod apply;
+mod corpus;
 mod print;
 
 use std::fs::File;
@@ -25,6 +26,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Apply(apply::Apply),
+    Corpus(corpus::Corpus),
 }
 
 /// The option that every command takes.
@@ -53,6 +55,7 @@ impl From<&Outcome> for Exit {
 pub fn run() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Apply(command) => command.run(),
+        Command::Corpus(command) => command.run(),
     };
     let exit = result.unwrap_or_else(|error| {
         print::fault(&error);

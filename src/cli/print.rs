@@ -53,11 +53,16 @@ pub(super) fn json(value: &impl Serialize) {
     let _ = writeln!(io::stdout(), "{text}");
 }
 
+/// A file's text: byte for byte into a pipe or file, harmless on a terminal.
+pub(super) fn exact(text: &str) {
+    let shown = if io::stdout().is_terminal() { &harmless(text) } else { text };
+    let _ = io::stdout().write_all(shown.as_bytes());
+}
+
 /// A unified diff: byte for byte into a pipe or file, coloured and harmless on a terminal.
 pub(super) fn diff(diff: &str) {
     if !io::stdout().is_terminal() {
-        let _ = io::stdout().write_all(diff.as_bytes());
-        return;
+        return exact(diff);
     }
     for text in harmless(diff).lines() {
         let style = match text.as_bytes() {

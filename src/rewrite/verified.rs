@@ -11,6 +11,15 @@ pub(crate) struct FileChange {
     pub after: String,
 }
 
+impl FileChange {
+    /// This file's part of a unified diff.
+    pub fn diff(&self) -> String {
+        let Self { path, before, after } = self;
+        let diff = TextDiff::from_lines(before, after);
+        diff.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string()
+    }
+}
+
 /// Invariant: sorted by path, one change a file, and each really changes its file.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Verified {
@@ -35,10 +44,6 @@ impl Verified {
 
     /// A unified diff that `git apply` takes.
     pub fn diff(&self) -> String {
-        let file_diff = |FileChange { path, before, after }: &FileChange| {
-            let diff = TextDiff::from_lines(before, after);
-            diff.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string()
-        };
-        self.changes.iter().map(file_diff).collect()
+        self.changes.iter().map(FileChange::diff).collect()
     }
 }
