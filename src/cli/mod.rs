@@ -1,8 +1,10 @@
 //! Arguments and printing, one file a command.
 
 mod apply;
+mod completions;
 mod corpus;
 mod print;
+mod rules;
 
 use std::fs::File;
 use std::io;
@@ -27,6 +29,8 @@ struct Cli {
 enum Command {
     Apply(apply::Apply),
     Corpus(corpus::Corpus),
+    Rules(rules::Rules),
+    Completions(completions::Completions),
 }
 
 /// The option that every command takes.
@@ -56,6 +60,8 @@ pub fn run() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Apply(command) => command.run(),
         Command::Corpus(command) => command.run(),
+        Command::Rules(command) => command.run(),
+        Command::Completions(command) => command.run(),
     };
     let exit = result.unwrap_or_else(|error| {
         print::fault(&error);
