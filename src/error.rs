@@ -42,6 +42,27 @@ pub enum Error {
         /// The most that is accepted.
         limit: usize,
     },
+    /// A file under `.copyback/` cannot be used.
+    #[error("cannot use {}: {problem}", path.display())]
+    #[non_exhaustive]
+    State {
+        /// The file or folder.
+        path: PathBuf,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// The journal does not hold the write with this id.
+    #[error("the journal has no write {0}; `copyback log` lists those that it has")]
+    NoSuchWrite(u64),
+    /// `copyback.toml` cannot be used.
+    #[error("cannot use copyback.toml: {0}")]
+    Config(String),
+    /// The declared checks are not the ones that were frozen.
+    #[error(
+        "mismatch: the checks in copyback.toml have changed since they were frozen; \
+         if that is meant, run `copyback verify --revise \"why\"`"
+    )]
+    ChecksChanged,
 }
 
 impl Error {

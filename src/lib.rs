@@ -1,14 +1,18 @@
 //! Writes text retyped in the browser back into the source that rendered it.
 
+mod checks;
 mod cli;
 mod commit;
 mod corpus;
+mod digest;
 mod engine;
 mod error;
+mod fallback;
 mod host;
 mod limits;
 mod observation;
 mod outcome;
+mod process;
 mod refusal;
 mod rewrite;
 mod workflow;

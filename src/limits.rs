@@ -10,3 +10,26 @@ pub(crate) const OPS: usize = 5_000;
 pub(crate) const TEXT_BYTES: usize = 64 << 10;
 /// Steps in an op's DOM path. Browsers stop nesting at 512.
 pub(crate) const PATH_STEPS: usize = 512;
+
+/// How often a batch is planned again because a file changed under it.
+pub(crate) const REPLANS: usize = 3;
+/// Writes in the journal.
+pub(crate) const JOURNAL_WRITES: usize = 200;
+/// Bytes in the journal's records. The newest is kept whatever its size.
+pub(crate) const JOURNAL_BYTES: usize = 32 * MIB;
+/// Bytes in `copyback.toml`.
+pub(crate) const CONFIG_BYTES: usize = MIB;
+/// Files and folders under a check's `sources`.
+pub(crate) const FINGERPRINT_ENTRIES: usize = 20_000;
+/// Bytes under a check's `sources`.
+pub(crate) const FINGERPRINT_BYTES: usize = 128 * MIB;
+/// Bytes kept from the end of each stream of a check or a fallback.
+pub(crate) const PROGRAM_OUTPUT_BYTES: usize = 4 * MIB;
+/// Characters of a failure that a fallback is told.
+pub(crate) const FEEDBACK_CHARS: usize = 2_000;
+/// Excerpts that a fallback is shown for one entry.
+pub(crate) const EXCERPTS: usize = 12;
+/// Bytes in one excerpt.
+pub(crate) const EXCERPT_BYTES: usize = 4 << 10;
+/// Bytes in a file that a fallback is shown or edits.
+pub(crate) const FALLBACK_FILE_BYTES: usize = 4 * MIB;

@@ -35,6 +35,14 @@ pub enum Code {
     Unreadable,
     /// The edit needs more than a stated limit allows.
     Limit,
+    /// A file that the edit changes is read-only, or no place to write to.
+    Unwritable,
+    /// A file kept changing while the edit was being written.
+    Changed,
+    /// The edit makes one of the project's checks fail.
+    CheckFailed,
+    /// One of the project's checks could not judge the edit.
+    Unchecked,
 }
 
 impl Code {
@@ -68,6 +76,10 @@ impl Code {
             Self::Generated => "change the input of its generator",
             Self::Unreadable => "save the file as UTF-8 with valid syntax, then apply again",
             Self::Limit => "make this edit in the source, or choose a narrower --root",
+            Self::Unwritable => "make the file writable, then try again",
+            Self::Changed => "try again when nothing else is writing to the file",
+            Self::CheckFailed => "make this edit in the source, with what depends on the old text",
+            Self::Unchecked => "get `copyback verify` to run, or apply without --check",
         }
     }
 }

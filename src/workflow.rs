@@ -1,13 +1,18 @@
-//! A whole run that may write: lock, plan, commit.
+//! A whole run that may write: lock, plan, check, commit, fall back.
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use crate::commit::Lock;
+use crate::checks::{Gate, Servers};
+use crate::commit::{self, Journal, Lock, Stop, Write};
 use crate::engine::{self, Plan};
 use crate::error::Error;
+use crate::fallback::Fallback;
 use crate::host::Batch;
+use crate::limits;
 use crate::outcome::{Failure, Outcome};
-use crate::refusal::Refusal;
+use crate::refusal::{Code, Refusal};
 use crate::rewrite::{FileChange, Verified};
 
 /// Applies `batch` to the project at `root`. Refused entries are in the outcome.
@@ -15,9 +20,38 @@ pub fn apply(root: impl AsRef<Path>, batch: &Batch) -> Result<Outcome, Error> {
     Workflow::new(root.as_ref(), Options::default()).run(batch)
 }
 
+/// Like [`engine::plan`], but an entry that the journal knows as applied is not planned again.
+pub(crate) fn preview(root: &Path, batch: &Batch) -> Result<Plan, Error> {
+    let root = commit::open_root(root)?;
+    plan(&root, batch, &Journal::read(&root)?.replayed(&root, batch)?)
+}
+
 /// What happens around the engine's own write.
 #[derive(Clone, Debug, Default, clap::Args)]
-pub(crate) struct Options {}
+pub(crate) struct Options {
+    /// Run the project's checks, and take back each entry that breaks one
+    #[arg(long)]
+    pub check: bool,
+    /// A shell command that proposes edits for each refused entry
+    #[arg(long, value_name = "CMD")]
+    pub fallback: Option<String>,
+    /// How often the fallback may try one entry [default: 3]
+    #[arg(long, value_name = "N", requires = "fallback", value_parser = clap::value_parser!(u32).range(1..=20))]
+    fallback_attempts: Option<u32>,
+    /// How long one attempt of the fallback may take [default: 60]
+    #[arg(long, value_name = "SECONDS", requires = "fallback", value_parser = clap::value_parser!(u64).range(1..=3600))]
+    fallback_timeout: Option<u64>,
+}
+
+impl Options {
+    fn fallback(&self) -> Option<Fallback<'_>> {
+        Some(Fallback {
+            command: self.fallback.as_deref()?,
+            attempts: self.fallback_attempts.unwrap_or(3),
+            timeout: Duration::from_secs(self.fallback_timeout.unwrap_or(60)),
+        })
+    }
+}
 
 /// Judges a plan under the lock, before it is written, and names the entries to leave out.
 ///
@@ -51,37 +85,273 @@ impl Report {
     }
 }
 
-/// Applies batches to one project, one after another.
+/// Applies batches to one project, one after another. Language servers live as long as it does.
 pub(crate) struct Workflow {
     root: PathBuf,
+    options: Options,
+    servers: Servers,
 }
 
 impl Workflow {
-    pub fn new(root: &Path, _options: Options) -> Self {
-        Self { root: root.to_owned() }
+    pub fn new(root: &Path, options: Options) -> Self {
+        Self { root: root.to_owned(), options, servers: Servers::default() }
     }
 
     pub fn run(&mut self, batch: &Batch) -> Result<Outcome, Error> {
         Ok(self.run_with(batch, &mut |_, _| Vec::new())?.outcome)
     }
 
+    /// Checks and the fallback end within the `deadlineMs` of the batch's JSON, counted from now.
     pub fn run_with(&mut self, batch: &Batch, veto: &mut Veto<'_>) -> Result<Report, Error> {
+        let deadline = deadline(batch);
         let lock = Lock::take(&self.root)?;
-        let mut vetoed: Vec<Failure> = Vec::new();
-        let plan = loop {
-            let rest = batch.only(|id| vetoed.iter().all(|failure| failure.entry_id != id));
-            let plan = engine::plan(&self.root, &rest)?;
-            let mut vetoes = veto(&rest, &plan);
-            vetoes.retain(|(id, _)| plan.outcome.applied_entry_ids.contains(id));
-            if vetoes.is_empty() {
-                break plan;
+        let gate = self.options.check.then(|| Gate::new(lock.root(), &mut self.servers, deadline));
+        let mut run = Run { batch, veto, gate: gate.transpose()?, lock, tally: Tally::default() };
+        run.apply()?;
+        if let Some(fallback) = self.options.fallback() {
+            run.fall_back(&fallback, deadline);
+        }
+        Ok(run.report())
+    }
+}
+
+/// One batch on its way, under the lock.
+struct Run<'a, 'v> {
+    batch: &'a Batch,
+    veto: &'a mut Veto<'v>,
+    lock: Lock,
+    gate: Option<Gate<'a>>,
+    tally: Tally,
+}
+
+#[derive(Default)]
+struct Tally {
+    applied: Vec<String>,
+    failed: HashMap<String, Failure>,
+    vetoed: HashSet<String>,
+    notes: Vec<String>,
+    writes: Vec<Verified>,
+}
+
+impl Tally {
+    fn refuse(&mut self, id: &str, refusal: Refusal) {
+        self.failed.insert(id.to_owned(), Failure::new(id, refusal));
+    }
+}
+
+impl Run<'_, '_> {
+    /// Plans, and leaves entries out, until what remains is written.
+    fn apply(&mut self) -> Result<(), Error> {
+        let mut replans = 0;
+        loop {
+            let rest = self.batch.only(|id| !self.tally.failed.contains_key(id));
+            let replayed = self.lock.journal().replayed(self.lock.root(), &rest)?;
+            let plan = plan(self.lock.root(), &rest, &replayed)?;
+            let mut left_out = (self.veto)(&rest, &plan);
+            left_out.retain(|(id, _)| plan.outcome.applied_entry_ids.contains(id));
+            self.tally.vetoed.extend(left_out.iter().map(|(id, _)| id.clone()));
+            if left_out.is_empty() {
+                let mut fresh = plan.outcome.applied_entry_ids.clone();
+                fresh.retain(|id| !replayed.contains(id));
+                let refusal = match self.write(&plan, &fresh) {
+                    Ok(()) => return Ok(()),
+                    Err(Stop::Fault(error)) => return Err(error),
+                    Err(Stop::Refused(refusal)) => refusal,
+                };
+                if refusal.code != Code::Changed {
+                    left_out = self.culprits(&fresh, &refusal)?;
+                }
+                // A file that keeps changing, or a check that fails at random, must not loop.
+                replans += usize::from(left_out.is_empty());
+                if replans > limits::REPLANS {
+                    left_out = fresh.into_iter().map(|id| (id, refusal.clone())).collect();
+                }
+                if left_out.is_empty() {
+                    continue;
+                }
             }
-            vetoed.extend(vetoes.into_iter().map(|(id, refusal)| Failure::new(&id, refusal)));
+            // An entry refused beside its rival stays refused when the rival is left out.
+            self.record_failures(&plan);
+            left_out.into_iter().for_each(|(id, refusal)| self.tally.refuse(&id, refusal));
+        }
+    }
+
+    /// Writes a plan whose changes are those of the entries `ids`, and tallies it.
+    fn write(&mut self, plan: &Plan, ids: &[String]) -> Result<(), Stop> {
+        let Plan { outcome, verified, .. } = plan;
+        if !verified.changes().is_empty() {
+            let write = Write::of(self.batch, ids);
+            match &mut self.gate {
+                Some(gate) => {
+                    self.tally.notes.extend(gate.commit(&mut self.lock, verified, &write)?)
+                }
+                None => self.lock.commit(verified, write)?,
+            }
+            self.tally.writes.push(verified.clone());
+        }
+        self.tally.applied.extend_from_slice(&outcome.applied_entry_ids);
+        self.tally.notes.extend_from_slice(&outcome.notes);
+        self.record_failures(plan);
+        Ok(())
+    }
+
+    fn record_failures(&mut self, plan: &Plan) {
+        let failures = plan.outcome.failed.iter();
+        self.tally
+            .failed
+            .extend(failures.map(|failure| (failure.entry_id.clone(), failure.clone())));
+    }
+
+    /// Which of `ids`, refused together, are to blame. Halves are added to those found good, so
+    /// that of two entries that fail only together, the first stays.
+    fn culprits(
+        &mut self,
+        ids: &[String],
+        refusal: &Refusal,
+    ) -> Result<Vec<(String, Refusal)>, Error> {
+        let mut good: HashSet<&str> = HashSet::new();
+        let mut culprits = Vec::new();
+        let mut parts = vec![(ids, Some(refusal.clone()))];
+        while let Some((part, known)) = parts.pop() {
+            let mut tried = good.clone();
+            tried.extend(part.iter().map(String::as_str));
+            match known.map_or_else(|| self.probe(&tried), |refusal| Err(refusal.into())) {
+                Ok(()) => good = tried,
+                Err(Stop::Fault(error)) => return Err(error),
+                // A check that cannot judge the whole cannot judge a half.
+                Err(Stop::Refused(refusal))
+                    if part.len() < 2 || refusal.code == Code::Unchecked =>
+                {
+                    culprits.extend(part.iter().map(|id| (id.clone(), refusal.clone())));
+                }
+                Err(Stop::Refused(_)) => {
+                    let (first, second) = part.split_at(part.len() / 2);
+                    parts.extend([(second, None), (first, None)]);
+                }
+            }
+        }
+        Ok(culprits)
+    }
+
+    /// Says whether these entries could be written, and leaves nothing of them.
+    fn probe(&mut self, ids: &HashSet<&str>) -> Result<(), Stop> {
+        let plan = engine::plan(self.lock.root(), &self.batch.only(|id| ids.contains(id)))?;
+        match &mut self.gate {
+            _ if plan.verified.changes().is_empty() => Ok(()),
+            Some(gate) => gate.probe(&mut self.lock, &plan.verified),
+            None => Ok(self.lock.probe(&plan.verified)?),
+        }
+    }
+
+    fn fall_back(&mut self, fallback: &Fallback<'_>, deadline: Option<Instant>) {
+        let root = self.lock.root().to_owned();
+        // Other edits cannot help where the file is read-only or the checks cannot run.
+        let can_help = |failure: &&Failure| {
+            !matches!(failure.code, Code::Unwritable | Code::Unchecked)
+                && !self.tally.vetoed.contains(&failure.entry_id)
         };
-        lock.commit(&plan.verified)?;
-        let Outcome { applied_entry_ids, mut failed, files, notes, .. } = plan.outcome;
-        failed.extend(vetoed);
-        let outcome = Outcome::new(applied_entry_ids, failed, files, notes);
-        Ok(Report { outcome, writes: vec![plan.verified] })
+        let failed = self.batch.entries().filter_map(|(id, _)| self.tally.failed.get(id));
+        let failed: Vec<Failure> = failed.filter(can_help).cloned().collect();
+        let count = failed.len();
+        for (number, mut failure) in (1..).zip(failed) {
+            let id = failure.entry_id.clone();
+            let batch = self.batch.only(|other| other == id);
+            // A program that hangs must leave time for the entries after this one.
+            let spare = |end: Instant| end.saturating_duration_since(Instant::now()) / 2;
+            let deadline = deadline.map(|end| if number < count { end - spare(end) } else { end });
+            let write = |verified| self.write_fallback(&batch, &id, verified);
+            if let Err(defeat) = fallback.apply(&root, &batch, &failure, deadline, write) {
+                failure.reason += &format!("; the fallback {defeat}");
+                self.tally.failed.insert(id, failure);
+            }
+        }
+    }
+
+    fn write_fallback(&mut self, batch: &Batch, id: &str, verified: Verified) -> Result<(), Stop> {
+        let ids = vec![id.to_owned()];
+        let note = format!("the fallback wrote entry {id} in {}", verified.files().join(", "));
+        let outcome = Outcome::new(ids.clone(), Vec::new(), verified.files(), vec![note]);
+        let plan = Plan { outcome, read: verified.files(), verified };
+        if let Some((_, refusal)) = (self.veto)(batch, &plan).into_iter().find(|(it, _)| it == id) {
+            return Err(refusal.into());
+        }
+        self.write(&plan, &ids)?;
+        self.tally.failed.remove(id);
+        Ok(())
+    }
+
+    /// Entries are listed in the batch's order.
+    fn report(mut self) -> Report {
+        let Tally { applied, mut failed, mut notes, writes, .. } = self.tally;
+        let applied: HashSet<String> = applied.into_iter().collect();
+        let ids = || self.batch.entries().map(|(id, _)| id);
+        let applied = ids().filter(|&id| applied.contains(id)).map(str::to_owned).collect();
+        let failed = ids().filter_map(|id| failed.remove(id)).collect();
+        notes.append(&mut self.lock.notes);
+        let mut seen = HashSet::new();
+        notes.retain(|note| seen.insert(note.clone()));
+        let files = writes.iter().flat_map(Verified::files).collect();
+        Report { outcome: Outcome::new(applied, failed, files, notes), writes }
+    }
+}
+
+/// Plans all entries but the `replayed` ones, which count as applied.
+fn plan(root: &Path, batch: &Batch, replayed: &HashSet<String>) -> Result<Plan, Error> {
+    if replayed.is_empty() {
+        return engine::plan(root, batch);
+    }
+    let mut plan = engine::plan(root, &batch.only(|id| !replayed.contains(id)))?;
+    let Outcome { failed, files, mut notes, .. } = plan.outcome;
+    let ids = || batch.entries().map(|(id, _)| id.to_owned());
+    let again = ids().filter(|id| replayed.contains(id));
+    notes.extend(again.map(|id| format!("entry {id} was applied before")));
+    let applied = ids().filter(|id| failed.iter().all(|failure| failure.entry_id != *id)).collect();
+    plan.outcome = Outcome::new(applied, failed, files, notes);
+    Ok(plan)
+}
+
+/// A tenth of the event's time is kept for taking a trial back and for the reply.
+fn deadline(batch: &Batch) -> Option<Instant> {
+    let time = Duration::from_millis(batch.json()["deadlineMs"].as_u64()?);
+    Instant::now().checked_add(time - time / 10)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    /// Applies one edit while an editor saves the file after each of the first `saves` plans.
+    fn race(saves: usize) -> (Outcome, String) {
+        let root = tempfile::tempdir().unwrap();
+        let page = root.path().join("index.html");
+        fs::write(&page, "<body><h1>Tea</h1></body>").unwrap();
+        let op = r#"{"ref":"body>h1:nth-of-type(1)","originalText":"Tea","newText":"Chai"}"#;
+        let batch = Batch::parse(&format!(r#"{{"entries":[{{"id":"a","ops":[{op}]}}]}}"#)).unwrap();
+        let mut saves = 0..saves;
+        let mut editor = |_: &Batch, _: &Plan| {
+            if saves.next().is_some() {
+                fs::write(&page, fs::read_to_string(&page).unwrap() + "\n").unwrap();
+            }
+            Vec::new()
+        };
+        let report = Workflow::new(root.path(), Options::default()).run_with(&batch, &mut editor);
+        assert_eq!(root.path().read_dir().unwrap().count(), 2, "a draft was left behind");
+        (report.unwrap().outcome, fs::read_to_string(&page).unwrap())
+    }
+
+    #[test]
+    fn a_file_that_changes_after_it_was_read_is_planned_again() {
+        assert_eq!(race(2).1, "<body><h1>Chai</h1></body>\n\n");
+    }
+
+    #[test]
+    fn a_file_that_keeps_changing_is_refused() {
+        let (outcome, page) = race(usize::MAX);
+        assert_eq!(
+            (outcome.failed[0].code, page.trim()),
+            (Code::Changed, "<body><h1>Tea</h1></body>")
+        );
     }
 }

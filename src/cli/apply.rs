@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use super::{Exit, Root, print, read_batch};
-use crate::engine;
 use crate::error::Error;
 use crate::outcome::Outcome;
-use crate::workflow::{Options, Workflow};
+use crate::workflow::{self, Options, Workflow};
 
 /// Apply an event, a bare batch or a pending buffer, and print the result as JSON
 #[derive(clap::Args)]
@@ -18,10 +17,10 @@ pub(super) struct Apply {
     #[arg(value_name = "FILE")]
     input: PathBuf,
     /// Print the result, and write nothing
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["check", "fallback"])]
     dry_run: bool,
     /// Print a unified diff in place of the JSON, and write nothing
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["check", "fallback"])]
     diff: bool,
     #[command(flatten)]
     options: Options,
@@ -32,7 +31,7 @@ pub(super) struct Apply {
 impl Apply {
     pub fn run(self) -> Result<Exit, Error> {
         if self.diff {
-            let plan = engine::plan(&self.root.path, &read_batch(&self.input)?)?;
+            let plan = workflow::preview(&self.root.path, &read_batch(&self.input)?)?;
             print::diff(&plan.diff());
             print::remarks(&plan.outcome);
             return Ok(Exit::from(&plan.outcome));
@@ -48,7 +47,7 @@ impl Apply {
     fn outcome(self) -> Result<Outcome, Error> {
         let batch = read_batch(&self.input)?;
         if self.dry_run {
-            return Ok(engine::plan(&self.root.path, &batch)?.outcome);
+            return Ok(workflow::preview(&self.root.path, &batch)?.outcome);
         }
         Workflow::new(&self.root.path, self.options).run(&batch)
     }

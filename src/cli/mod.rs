@@ -3,8 +3,12 @@
 mod apply;
 mod completions;
 mod corpus;
+mod log;
 mod print;
 mod rules;
+mod status;
+mod undo;
+mod verify;
 
 use std::fs::File;
 use std::io;
@@ -31,6 +35,10 @@ enum Command {
     Corpus(corpus::Corpus),
     Rules(rules::Rules),
     Completions(completions::Completions),
+    Log(log::Log),
+    Undo(undo::Undo),
+    Verify(verify::Verify),
+    Status(status::Status),
 }
 
 /// The option that every command takes.
@@ -62,6 +70,10 @@ pub fn run() -> ExitCode {
         Command::Corpus(command) => command.run(),
         Command::Rules(command) => command.run(),
         Command::Completions(command) => command.run(),
+        Command::Log(command) => command.run(),
+        Command::Undo(command) => command.run(),
+        Command::Verify(command) => command.run(),
+        Command::Status(command) => command.run(),
     };
     let exit = result.unwrap_or_else(|error| {
         print::fault(&error);

@@ -78,10 +78,14 @@ pub(super) fn diff(diff: &str) {
 
 /// An outcome's notes and refusals, for people, on standard error.
 pub(super) fn remarks(outcome: &Outcome) {
-    for note in &outcome.notes {
+    notes(&outcome.notes);
+    outcome.failed.iter().for_each(|failure| aside(refusal(failure)));
+}
+
+pub(super) fn notes(notes: &[String]) {
+    for note in notes {
         aside(format_args!("{FAINT}note:{FAINT:#} {}", harmless(note)));
     }
-    outcome.failed.iter().for_each(|failure| aside(refusal(failure)));
 }
 
 /// A refusal's code, rule, reason, places and next step.

@@ -1,33 +1,242 @@
-//! The only code that writes to the project.
+//! The only code that writes to the project. `docs/writes.md` gives the protocol.
 
-use std::io::Write;
+mod journal;
+mod patch;
+mod replay;
+pub(crate) mod state;
+mod target;
+mod undo;
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Write as _;
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
+pub(crate) use journal::{Journal, Write, now};
+use journal::{PENDING, Record};
+use patch::Patch;
+pub(crate) use state::State;
+pub(crate) use target::Target;
 
 use crate::error::Error;
-use crate::rewrite::Verified;
+use crate::refusal::{Code, Refusal};
+use crate::rewrite::{FileChange, Verified};
+
+/// Why a write was not made. Either way, nothing of it stays.
+#[derive(Debug)]
+pub(crate) enum Stop {
+    Refused(Refusal),
+    Fault(Error),
+}
+
+impl From<Refusal> for Stop {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Fault(error)
+    }
+}
 
 /// The right to write to a project. Take it before reading any source.
 pub(crate) struct Lock {
     root: PathBuf,
+    state: State,
+    journal: Journal,
+    /// What recovery did, for the user.
+    pub notes: Vec<String>,
+    /// The system lets go of it when the process ends, however that happens.
+    _held: File,
 }
 
+/// A write that is on the disk for checks to judge. Unless it is kept, it is taken back: by
+/// [`Lock::take_back`], or else by the next run.
+#[must_use]
+pub(crate) struct Trial(Record);
+
 impl Lock {
+    /// Waits for other runs, then finishes or takes back an interrupted write.
     pub fn take(root: &Path) -> Result<Self, Error> {
-        Ok(Self { root: root.canonicalize().map_err(Error::io("open the root", root))? })
+        let root = open_root(root)?;
+        let state = State::create(&root)?;
+        let held = state.open("lock")?;
+        held.lock().map_err(Error::io("lock", &state.path("lock")))?;
+        let journal = Journal::read(&root)?;
+        let mut lock = Self { root, state, journal, notes: Vec::new(), _held: held };
+        lock.recover()?;
+        Ok(lock)
     }
 
-    pub fn commit(&self, verified: &Verified) -> Result<(), Error> {
-        for change in verified.changes() {
-            let path = self.root.join(&change.path);
-            let replace = || {
-                let mut file = AtomicWriteFile::open(&path)?;
-                file.write_all(change.after.as_bytes())?;
-                file.commit()
-            };
-            replace().map_err(Error::io("write", &path))?;
+    /// The canonical root.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn journal(&self) -> &Journal {
+        &self.journal
+    }
+
+    /// Refuses changes that [`Lock::commit`] would refuse for their files' place or permissions.
+    pub fn probe(&self, verified: &Verified) -> Result<(), Refusal> {
+        self.targets(verified.changes()).map(drop)
+    }
+
+    /// Makes all of the changes or none, and lists them in the journal as `write`.
+    pub fn commit(&mut self, verified: &Verified, write: Write) -> Result<(), Stop> {
+        let record = self.begin(verified.changes(), write, false)?;
+        self.finish(&record);
+        Ok(())
+    }
+
+    pub fn try_out(&mut self, verified: &Verified, write: Write) -> Result<Trial, Stop> {
+        self.begin(verified.changes(), write, true).map(Trial)
+    }
+
+    pub fn keep(&mut self, Trial(record): Trial) -> Result<(), Error> {
+        // Until the journal lists a trial, recovery would take it back: it must not be reported.
+        match self.journal.add_pending(&record.write) {
+            Err(error) if self.journal.last_id() < record.write.id => {
+                self.roll_back(&record).and(Err(error))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn take_back(&mut self, Trial(record): Trial) -> Result<(), Error> {
+        for path in self.roll_back(&record)? {
+            self.notes.push(format!("{path} was edited while a check ran, and is left as it is"));
         }
         Ok(())
     }
+
+    fn targets(&self, changes: &[FileChange]) -> Result<Vec<Target>, Refusal> {
+        changes.iter().map(|change| Target::writable(&self.root, &change.path)).collect()
+    }
+
+    /// Records the changes as pending, and makes them.
+    fn begin(&mut self, changes: &[FileChange], write: Write, trial: bool) -> Result<Record, Stop> {
+        // An earlier write of this run may have found no room in the journal.
+        self.recover()?;
+        let targets = self.targets(changes)?;
+        let files = targets.iter().map(|target| target.path.clone()).collect();
+        let patch = |(target, change): (&Target, _)| Patch::new(&target.path, change);
+        let record = Record {
+            write: self.journal.stamp(Write { files, ..write }),
+            trial,
+            patches: targets.iter().zip(changes).map(patch).collect(),
+        };
+        if let Err(stop) = self.announce(&record).and_then(|()| stage(&targets, changes)) {
+            // No file was replaced. What cannot be removed now is removed by the next run.
+            let _ = self.discard_drafts(&record).and_then(|()| self.state.remove(PENDING));
+            return Err(stop);
+        }
+        if let Err(error) = replace(&targets) {
+            self.roll_back(&record)?;
+            return Err(error.into());
+        }
+        Ok(record)
+    }
+
+    fn announce(&self, record: &Record) -> Result<(), Stop> {
+        let path = self.state.path(PENDING);
+        let mut file = self.state.open(PENDING)?;
+        file.write_all(state::encode(record).as_bytes()).map_err(Error::io("write", &path))?;
+        // One rename is all or nothing by itself, so its record need not outlast a power cut.
+        if record.trial || record.patches.len() > 1 {
+            file.sync_data().map_err(Error::io("write", &path))?;
+            target::sync_folder(&self.state.path(""));
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, record: &Record) {
+        // The files are written. If the journal has no room, the next run lists the write.
+        let _ = self.journal.add_pending(&record.write);
+    }
+
+    fn recover(&mut self) -> Result<(), Error> {
+        let Some(record) = self.state.load::<Record>(PENDING)? else {
+            // If it is there but torn, no file was touched yet.
+            return self.state.remove(PENDING);
+        };
+        if record.write.id <= self.journal.last_id() || self.is_complete(&record)? {
+            return self.journal.add_pending(&record.write);
+        }
+        self.roll_back(&record)?;
+        let files = record.write.files.join(", ");
+        self.notes.push(format!("an interrupted write to {files} was taken back"));
+        Ok(())
+    }
+
+    /// Files are replaced first to last and restored last to first, so the last one tells.
+    fn is_complete(&self, record: &Record) -> Result<bool, Error> {
+        let mut last_is_written = false;
+        for patch in &record.patches {
+            let text = Target::read_at(&self.root, &patch.path)?.unwrap_or_default();
+            // A power cut can keep a later rename and lose an earlier one.
+            if patch.is_absent_from(&text) {
+                return Ok(false);
+            }
+            last_is_written = patch.revert(&text).is_ok();
+        }
+        Ok(last_is_written && !record.trial)
+    }
+
+    /// Takes the pending write out of each file that holds it. It can be interrupted and repeated.
+    /// Returns the files that it left alone because the user has edited the write's own lines.
+    fn roll_back(&self, record: &Record) -> Result<Vec<String>, Error> {
+        self.discard_drafts(record)?;
+        let mut edited = Vec::new();
+        for patch in record.patches.iter().rev() {
+            let Ok(target) = Target::find(&self.root, &patch.path) else { continue };
+            let Some(text) = target.read()?.filter(|text| !patch.is_absent_from(text)) else {
+                continue;
+            };
+            let Ok(reverted) = patch.revert(&text) else {
+                edited.push(target.path);
+                continue;
+            };
+            target.stage(&reverted)?;
+            if target.read()? == Some(text) {
+                replace(&[target])?;
+            } else {
+                target::discard_draft(&self.root, &target.path)?;
+                edited.push(target.path);
+            }
+        }
+        self.state.remove(PENDING)?;
+        Ok(edited)
+    }
+
+    fn discard_drafts(&self, record: &Record) -> Result<(), Error> {
+        record.patches.iter().try_for_each(|patch| target::discard_draft(&self.root, &patch.path))
+    }
+}
+
+/// The canonical path of a project's folder.
+pub(crate) fn open_root(root: &Path) -> Result<PathBuf, Error> {
+    // Joining "" adds a slash, which makes a file an error.
+    root.join("").canonicalize().map_err(Error::io("open the root", root))
+}
+
+/// Writes every draft, and then sees that no file has changed since it was read.
+fn stage(targets: &[Target], changes: &[FileChange]) -> Result<(), Stop> {
+    targets.iter().zip(changes).try_for_each(|(target, change)| target.stage(&change.after))?;
+    for (target, change) in targets.iter().zip(changes) {
+        if target.read()?.as_ref() != Some(&change.before) {
+            let reason = format!("{} changed between reading and writing", change.path);
+            return Err(Refusal::new(Code::Changed, reason).into());
+        }
+    }
+    Ok(())
+}
+
+fn replace(targets: &[Target]) -> Result<(), Error> {
+    targets.iter().try_for_each(Target::replace)?;
+    let folders: BTreeSet<&Path> = targets.iter().map(Target::folder).collect();
+    folders.into_iter().for_each(target::sync_folder);
+    Ok(())
 }

@@ -52,6 +52,22 @@ pub fn event(edits: &[(&str, &str, &str)]) -> Value {
     event_of(&entries.collect::<Vec<_>>())
 }
 
+/// Waits for something that another process does, and fails after a minute.
+#[track_caller]
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let start = std::time::Instant::now();
+    while !condition() {
+        assert!(start.elapsed().as_secs() < 60, "waited in vain");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}
+
+/// Whether the process with this id is still running.
+pub fn is_alive(pid: &str) -> bool {
+    let state = Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output().unwrap().stdout;
+    !matches!(state.trim_ascii(), [] | [b'Z', ..])
+}
+
 /// A project in a temporary folder.
 pub struct Project(TempDir);
 
@@ -60,6 +76,19 @@ impl Project {
         let project = Self(tempfile::Builder::new().prefix("project").tempdir().unwrap());
         files.iter().for_each(|(path, text)| project.write(path, text));
         project
+    }
+
+    /// A project, and an event whose one entry changes `src/App.jsx` and `src/data/text.js`.
+    pub fn with_two_file_entry() -> (Self, Value) {
+        let app = "import { motto } from './data/text.js';\n\nexport default () => (\n  <main>\n    \
+                   <h1>Tea</h1>\n    <p>{motto}</p>\n  </main>\n);\n";
+        let text = "export const motto = 'Always fresh';\n";
+        let ops = [
+            op("body>div#root>main>h1", "Tea", "Chai"),
+            op("body>div#root>main>p", "Always fresh", "Always warm"),
+        ];
+        let project = Self::new(&[("src/App.jsx", app), ("src/data/text.js", text)]);
+        (project, event_of(&[entry("e1", &ops)]))
     }
 
     pub fn root(&self) -> &Path {
@@ -74,6 +103,14 @@ impl Project {
         let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
+    }
+
+    /// Replaces the first `old` in a file, as a user would in an editor.
+    #[track_caller]
+    pub fn edit(&self, path: &str, old: &str, new: &str) {
+        let text = self.read(path);
+        assert!(text.contains(old), "no {old:?} in {text:?}");
+        self.write(path, text.replacen(old, new, 1));
     }
 
     #[track_caller]
@@ -116,6 +153,13 @@ impl Project {
         // A command may end without reading its input.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         child.wait_with_output().unwrap().into()
+    }
+
+    /// Like [`Project::apply`], without waiting for its end.
+    pub fn start_apply(&self, event: &Value, options: &[&str]) -> std::process::Child {
+        let mut child = self.command(&[&["apply", "-"], options].concat()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(event.to_string().as_bytes()).unwrap();
+        child
     }
 
     /// `copyback apply - OPTIONS < event`

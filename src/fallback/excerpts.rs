@@ -1,0 +1,151 @@
+//! The source that a fallback is shown: the lines around each place that may hold the text.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::path::Path;
+
+use ignore::WalkBuilder;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::edits;
+use crate::host::{Batch, token};
+use crate::limits;
+use crate::outcome::Failure;
+
+/// Lines shown on each side of a place.
+const CONTEXT: usize = 12;
+const EXTENSIONS: [&str; 21] = [
+    "html", "htm", "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "astro",
+    "json", "yaml", "yml", "md", "mdx", "ex", "heex", "eex",
+];
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Excerpt {
+    file: String,
+    start_line: usize,
+    text: String,
+}
+
+/// Best evidence first: the refusal's places, the ops' hints, the old text, the host's matches,
+/// and last the old text's longest word, for text that is wrapped, escaped or composed.
+pub(super) fn gather(root: &Path, batch: &Batch, ops: &[Value], refusal: &Failure) -> Vec<Excerpt> {
+    let old_texts = ops.iter().filter_map(|op| op["originalText"].as_str()).map(str::trim);
+    let old_texts: Vec<&str> = old_texts.filter(|text| !text.is_empty()).collect();
+    let words: Vec<&str> = old_texts.iter().filter_map(|text| longest_word(text)).collect();
+    let mut sources =
+        Sources { root, files: list(root), texts: BTreeMap::new(), shown: Vec::new() };
+    for place in &refusal.candidates {
+        sources.show_line(&place.file, place.line, &words);
+    }
+    for hint in ops.iter().map(|op| &op["sourceHint"]) {
+        sources.show_match(hint, &words);
+    }
+    sources.show_all(&old_texts);
+    let input = batch.json().get("batch").unwrap_or(batch.json());
+    for candidate in items(&input["candidates"]).filter(|it| it["entryId"] == refusal.entry_id) {
+        for kind in ["textMatches", "objectKeyMatches", "contextTextMatches"] {
+            items(&candidate[kind]).for_each(|found| sources.show_match(found, &words));
+        }
+    }
+    sources.show_all(&words);
+    let excerpt = |(file, range): &(String, Range<usize>)| {
+        let text = &sources.texts[file];
+        let start_line = text[..range.start].matches('\n').count() + 1;
+        Excerpt { file: file.clone(), start_line, text: text[range.clone()].to_owned() }
+    };
+    sources.shown.iter().map(excerpt).collect()
+}
+
+struct Sources<'a> {
+    root: &'a Path,
+    /// Only these may be shown, whatever an event names.
+    files: BTreeSet<String>,
+    /// The text of each file that is shown.
+    texts: BTreeMap<String, String>,
+    shown: Vec<(String, Range<usize>)>,
+}
+
+impl Sources<'_> {
+    /// One of the host's `{file, line}`. The file of a hint is absolute.
+    fn show_match(&mut self, found: &Value, words: &[&str]) {
+        if let (Some(file), Some(line)) = (found["file"].as_str(), found["line"].as_u64()) {
+            self.show_line(file, line as usize, words);
+        }
+    }
+
+    fn show_line(&mut self, file: &str, line: usize, words: &[&str]) {
+        let Some((file, text)) = self.read(file) else { return };
+        let mut lines = text.split_inclusive('\n');
+        let start: usize = lines.by_ref().take(line.saturating_sub(1)).map(str::len).sum();
+        let Some(line) = lines.next() else { return };
+        // A minified line is longer than an excerpt.
+        let column = words.iter().find_map(|word| line.find(word)).unwrap_or(0);
+        self.show(&file, &text, start + column);
+    }
+
+    fn show_all(&mut self, needles: &[&str]) {
+        for file in self.files.clone() {
+            let Some((file, text)) = self.read(&file) else { continue };
+            for (offset, _) in needles.iter().flat_map(|needle| text.match_indices(needle)) {
+                self.show(&file, &text, offset);
+            }
+        }
+    }
+
+    fn show(&mut self, file: &str, text: &str, offset: usize) {
+        let covers =
+            |(shown, range): &(String, Range<usize>)| shown == file && range.contains(&offset);
+        if self.is_full() || self.shown.iter().any(covers) {
+            return;
+        }
+        let reach = limits::EXCERPT_BYTES / 2;
+        let start = text[..offset].rmatch_indices('\n').nth(CONTEXT).map_or(0, |(at, _)| at + 1);
+        let end = text[offset..]
+            .match_indices('\n')
+            .nth(CONTEXT)
+            .map_or(text.len(), |(at, _)| offset + at + 1);
+        let start = text.ceil_char_boundary(start.max(offset.saturating_sub(reach)));
+        let end = text.floor_char_boundary(end.min(offset + reach));
+        self.shown.push((file.to_owned(), start..end));
+        self.texts.entry(file.to_owned()).or_insert_with(|| text.to_owned());
+    }
+
+    /// A file's plain path and its text. It is scrubbed whole, since a cut could part the token
+    /// from what marks it as one.
+    fn read(&self, file: &str) -> Option<(String, String)> {
+        if self.is_full() {
+            return None;
+        }
+        let target =
+            edits::source(self.root, file).ok().filter(|it| self.files.contains(&it.path))?;
+        let text = token::scrub(&target.read().ok()??).into_owned();
+        Some((target.path, text))
+    }
+
+    fn is_full(&self) -> bool {
+        self.shown.len() == limits::EXCERPTS
+    }
+}
+
+/// The project's source files: not hidden, not ignored by git, not in a package.
+fn list(root: &Path) -> BTreeSet<String> {
+    let mut walk = WalkBuilder::new(root);
+    walk.require_git(false).filter_entry(|entry| entry.file_name() != "node_modules");
+    let source = |entry: ignore::DirEntry| {
+        let extension = entry.path().extension()?.to_str()?.to_ascii_lowercase();
+        let path = entry.path().strip_prefix(root).ok()?.to_str()?.replace('\\', "/");
+        EXTENSIONS.contains(&extension.as_str()).then_some(path)
+    };
+    walk.build().flatten().filter_map(source).collect()
+}
+
+fn longest_word(text: &str) -> Option<&str> {
+    let words = text.split(|char: char| !char.is_alphanumeric());
+    words.filter(|word| word.len() > 2).max_by_key(|word| word.len())
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
