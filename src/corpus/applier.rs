@@ -116,6 +116,12 @@ impl<'a> Scratch<'a> {
         self.run(command.arg(self.path("event.json")))
     }
 
+    /// Has this copyback take back its last write.
+    pub fn undo(&self) -> Result<Delivery, Error> {
+        let mut command = Command::new(&self.applier.program);
+        self.run(command.args(["undo", "--root"]).arg(self.path("project")))
+    }
+
     fn run(&self, command: &mut Command) -> Result<Delivery, Error> {
         let mut run = || {
             // Files, unlike pipes, never fill up and need no reader.

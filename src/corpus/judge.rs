@@ -44,7 +44,7 @@ pub(super) fn judge(case: &Case, applier: &Applier) -> Result<Judgement, Error> 
         Err(problem) => return broken(problem),
     };
     let (verdict, detail) = compare(case, &before, &first, &reply, applier);
-    match instability(case, &first, &reply, &scratch, applier)? {
+    match instability(case, &before, &first, &reply, &scratch, applier)? {
         Some(problem) if verdict == Verdict::Wrong => broken(format!("{detail}\n{problem}")),
         Some(problem) => broken(problem),
         None => Ok(Judgement { verdict, detail, time, observed: Some((reply, first.files)) }),
@@ -131,9 +131,10 @@ fn compare(
     (Verdict::Right, String::new())
 }
 
-/// What goes amiss when the event comes again, to the same project or to a fresh copy.
+/// What goes amiss when the event comes again, to the same project or to a fresh copy, or is undone.
 fn instability(
     case: &Case,
+    before: &Files,
     first: &Delivery,
     reply: &Reply,
     scratch: &Scratch,
@@ -155,6 +156,12 @@ fn instability(
             "a second delivery does not count as applied: {}",
             second.stdout.trim()
         )));
+    }
+    if !reply.files.is_empty() {
+        let Delivery { files, stderr, .. } = scratch.undo()?;
+        if files != *before {
+            return Ok(Some(format!("{stderr}undo left:\n{}", diff(before, &files))));
+        }
     }
     let twin = Scratch::new(case, applier)?.deliver()?;
     if (&twin.stdout, &twin.files) != (&first.stdout, &first.files) {
