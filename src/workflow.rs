@@ -320,15 +320,21 @@ fn deadline(batch: &Batch) -> Option<Instant> {
 mod tests {
     use std::fs;
 
+    use serde_json::json;
+
     use super::*;
+
+    fn retitle(old: &str, new: &str) -> Batch {
+        let op = json!({ "ref": "body>h1:nth-of-type(1)", "originalText": old, "newText": new });
+        Batch::from_value(json!({ "entries": [{ "id": "a", "ops": [op] }] })).unwrap()
+    }
 
     /// Applies one edit while an editor saves the file after each of the first `saves` plans.
     fn race(saves: usize) -> (Outcome, String) {
         let root = tempfile::tempdir().unwrap();
         let page = root.path().join("index.html");
         fs::write(&page, "<body><h1>Tea</h1></body>").unwrap();
-        let op = r#"{"ref":"body>h1:nth-of-type(1)","originalText":"Tea","newText":"Chai"}"#;
-        let batch = Batch::parse(&format!(r#"{{"entries":[{{"id":"a","ops":[{op}]}}]}}"#)).unwrap();
+        let batch = retitle("Tea", "Chai");
         let mut saves = 0..saves;
         let mut editor = |_: &Batch, _: &Plan| {
             if saves.next().is_some() {
@@ -344,6 +350,28 @@ mod tests {
     #[test]
     fn a_file_that_changes_after_it_was_read_is_planned_again() {
         assert_eq!(race(2).1, "<body><h1>Chai</h1></body>\n\n");
+    }
+
+    #[test]
+    #[cfg(unix)]
+    #[ignore = "needs Node"]
+    fn a_language_server_stays_warm_from_batch_to_batch() {
+        let root = tempfile::tempdir().unwrap();
+        let server = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tools/scripted-server.js");
+        let config = format!(
+            "[[check]]\nid = 'a'\nextensions = ['html']\n\
+             server = ['sh', '-c', 'echo >> starts; exec node \"$0\" pull', '{server}']"
+        );
+        fs::write(root.path().join("copyback.toml"), config).unwrap();
+        fs::write(root.path().join("index.html"), "<body><h1>Tea</h1></body>").unwrap();
+        let mut workflow =
+            Workflow::new(root.path(), Options { check: true, ..Options::default() });
+        assert!(workflow.run(&retitle("Tea", "Chai")).unwrap().failed.is_empty());
+        assert_eq!(
+            workflow.run(&retitle("Chai", "Bad")).unwrap().failed[0].code,
+            Code::CheckFailed
+        );
+        assert_eq!(fs::read_to_string(root.path().join("starts")).unwrap(), "\n");
     }
 
     #[test]

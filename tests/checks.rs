@@ -222,14 +222,17 @@ fn a_failure_that_was_there_before_blames_nobody() {
     let project = project("echo FAIL old test, pid $$; cat index.html; exit 1", "");
     project.apply(&three_edits(), &["--check"]).exits(DONE).says("as it did before");
     assert!(project.read("index.html").contains("Warm"));
-    assert_eq!(state(&project), "failed");
+    // Its latest attempt was the one without the edit.
+    assert_eq!(state(&project), "stale");
 }
 
 #[test]
 fn an_old_failure_hides_no_new_one() {
-    let project = project("echo FAIL old; grep -q Tea index.html || echo FAIL new; exit 1", "");
-    let result = project.apply(&three_edits(), &["--check"]).exits(REFUSED).json();
-    assert_eq!(result["appliedEntryIds"], json!(["e2", "e3"]));
+    for word in ["FAIL", "fehlt:"] {
+        let script = format!("echo {word} old; grep -q Tea index.html || echo {word} new; exit 1");
+        let result = project(&script, "").apply(&three_edits(), &["--check"]).exits(REFUSED).json();
+        assert_eq!(result["appliedEntryIds"], json!(["e2", "e3"]));
+    }
 }
 
 #[test]
@@ -282,4 +285,14 @@ fn the_layers_run_cheapest_first() {
         .exits(REFUSED)
         .says("node --check");
     assert_eq!(project.read("order.out").lines().count(), 4);
+}
+
+#[test]
+#[ignore = "needs Node"]
+fn jsx_in_a_js_file_is_no_failure() {
+    let project = project("true", "");
+    project.write("App.js", "module.exports = () => <nav>Soon</nav>;\n");
+    let event = event(&[("body>nav", "Soon", "Error pages")]);
+    let result = project.apply(&event, &["--check"]).exits(DONE).json();
+    assert!(!result["notes"].to_string().contains("node --check"), "{result}");
 }

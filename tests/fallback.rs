@@ -4,6 +4,8 @@
 
 mod common;
 
+use std::os::unix::fs::symlink;
+
 use common::{DONE, Project, REFUSED, Run, event, is_alive, wait_until};
 use serde_json::{Value, json};
 
@@ -109,45 +111,72 @@ fn it_has_three_attempts_unless_it_gives_up() {
     }
 }
 
+/// An answer that makes this edit beside a harmless one is rejected whole, and `why` is said.
+#[track_caller]
+fn assert_rejected(scene: &Scene, file: &str, replace: &str, why: &str) {
+    let edits = json!({ "edits": [
+        { "file": file, "search": "shout('Closed')", "replace": replace },
+        { "file": "index.html", "search": "Tea", "replace": "Chai" },
+    ] });
+    scene.aside.write("requests", "");
+    scene.aside.write("1", edits.to_string());
+    let before = scene.project.files();
+    let result = scene.apply(&untraceable(), &["--fallback-attempts", "1"]).exits(REFUSED).json();
+    let reason = result["failed"][0]["reason"].as_str().unwrap();
+    assert!(reason.split_once("the fallback").unwrap().1.contains(why), "{file}: {reason}");
+    assert_eq!(scene.project.files(), before);
+}
+
 #[test]
-fn its_edits_pass_the_guards_of_any_write() {
-    let outside = Project::new(&[("note.js", SCRIPT)]);
+fn its_edits_stay_in_the_root_and_out_of_the_settings() {
+    let (scene, outside) = (Scene::answering(&[]), Project::new(&[("note.js", SCRIPT)]));
     let absolute = outside.path("note.js").display().to_string();
     let climbing = format!("../{}/note.js", outside.root().file_name().unwrap().display());
-    for (file, replace, why) in [
-        (absolute.as_str(), "'Open'", "outside the root"),
-        (&climbing, "'Open'", "outside the root"),
-        ("linked/note.js", "'Open'", "outside the root"),
-        (".git/note.js", "'Open'", "not a source file"),
-        ("hook.js", "'Open'", "not a source file"),
-        (".impeccable/note.js", "'Open'", "not a source file"),
-        ("package.json", "'Open'", "not a source file"),
-        ("new.js", "'Open'", "does not exist"),
-        ("note.js", "'Ajar'", "new text"),
-        ("note.js", "'Open", "parse"),
-        ("note.js", "'<b contenteditable>Open</b>'", "contenteditable"),
-        ("made.js", "'Open'", "generated"),
-    ] {
-        let mut both = answer(file, "shout('Closed')", replace);
-        both["edits"]
-            .as_array_mut()
-            .unwrap()
-            .push(answer("index.html", "Tea", "Chai")["edits"][0].take());
-        let scene = Scene::answering(&[both]);
-        for path in [".git/note.js", ".impeccable/note.js", "package.json"] {
-            scene.project.write(path, SCRIPT);
-        }
-        scene.project.write("made.js", format!("// @generated\n{SCRIPT}"));
-        std::os::unix::fs::symlink(outside.root(), scene.project.path("linked")).unwrap();
-        std::os::unix::fs::symlink(".git/note.js", scene.project.path("hook.js")).unwrap();
-        let before = scene.project.files();
-        let result =
-            scene.apply(&untraceable(), &["--fallback-attempts", "1"]).exits(REFUSED).json();
-        let (_, defeat) =
-            result["failed"][0]["reason"].as_str().unwrap().split_once("the fallback").unwrap();
-        assert!(defeat.contains(why), "{file}: {defeat}");
-        assert_eq!((scene.project.files(), outside.read("note.js")), (before, SCRIPT.to_owned()));
+    symlink(outside.root(), scene.project.path("linked")).unwrap();
+    for file in [&absolute, &climbing, "linked/note.js"] {
+        assert_rejected(&scene, file, "'Open'", "outside the root");
     }
+    assert_eq!(outside.read("note.js"), SCRIPT);
+
+    symlink(".git/note.js", scene.project.path("hook.js")).unwrap();
+    for file in [".git/note.js", "hook.js", ".impeccable/note.js", "package.json", "copyback.toml"]
+    {
+        scene.project.write(file, SCRIPT);
+        assert_rejected(&scene, file, "'Open'", "not a source file");
+    }
+    assert_rejected(&scene, "new.js", "'Open'", "does not exist");
+}
+
+#[test]
+fn its_edits_pass_the_guards_of_any_write() {
+    let scene = Scene::answering(&[]);
+    assert_rejected(&scene, "note.js", "'Ajar'", "new text");
+    assert_rejected(&scene, "note.js", "'Open", "parse");
+    assert_rejected(&scene, "note.js", "'<b contenteditable>Open</b>'", "contenteditable");
+    scene.project.write("made.js", format!("// @generated\n{SCRIPT}"));
+    assert_rejected(&scene, "made.js", "'Open'", "generated");
+    scene.project.write(".gitignore", "dist\n");
+    for file in ["dist/note.js", "node_modules/a/note.js", ".env"] {
+        scene.project.write(file, SCRIPT);
+        assert_rejected(&scene, file, "'Open'", file);
+    }
+}
+
+#[test]
+fn an_entry_that_broke_a_check_reaches_it_with_the_failure() {
+    let scene = Scene::answering(&[json!({ "edits": [
+        { "file": "index.html", "search": "Tea", "replace": "Chai" },
+        { "file": "note.js", "search": "show", "replace": "/* Chai */ show" },
+    ] })]);
+    let check = "grep -q Tea index.html || grep -q Chai note.js || { echo the note lags; exit 1; }";
+    let config = format!("[[check]]\nid = 'a'\ncommand = ['sh', '-c', '{check}']");
+    scene.project.write("copyback.toml", config);
+    let result =
+        scene.apply(&event(&[("body>h1", "Tea", "Chai")]), &["--check"]).exits(DONE).json();
+    assert_eq!(result["files"], json!(["index.html", "note.js"]));
+    let refusal = &scene.requests()[0]["refusal"];
+    assert_eq!(refusal["code"], "check_failed");
+    assert!(refusal["reason"].as_str().unwrap().contains("the note lags"));
 }
 
 #[test]

@@ -180,3 +180,35 @@ fn recovery_keeps_what_the_user_has_typed_since() {
         assert!(tree.len() == 2 && !tree["src/data/text.js"].contains("warm"), "{tree:#?}");
     }
 }
+
+#[test]
+#[ignore = "needs strace"]
+fn an_interrupted_undo_is_made_by_the_next() {
+    let scene = Scene::new();
+    let old = scene.project.files();
+    scene.trace(APPLY, None).exits(DONE);
+    scene.inject(&["undo"], "fsync:when=2:signal=KILL");
+    scene.project.run(&["undo"]).exits(DONE).says("undid write 1");
+    assert_eq!(scene.project.files(), old);
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_draft_that_outlived_its_record_is_no_obstacle() {
+    let scene = Scene::new();
+    scene.inject(APPLY, "fsync:when=2:signal=KILL");
+    assert_eq!(scene.project.files().len(), 3);
+    std::fs::remove_file(scene.project.path(".copyback/pending.json")).unwrap();
+    scene.trace(APPLY, None).exits(DONE);
+    assert_eq!(scene.project.files().len(), 2);
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_write_syncs_no_more_than_it_must() {
+    let syncs = |scene: Scene| scene.points(APPLY).iter().filter(|it| it.contains("sync")).count();
+    let one_file = Scene::new();
+    let retitle = common::event(&[("body>div#root>main>h1", "Tea", "Chai")]);
+    one_file.aside.write("event.json", retitle.to_string());
+    assert_eq!((syncs(one_file), syncs(Scene::new())), (2, 6));
+}

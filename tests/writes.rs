@@ -246,6 +246,17 @@ mod unix {
     }
 
     #[test]
+    fn a_read_only_folder_is_a_refusal() {
+        let (project, event) = Project::with_two_file_entry();
+        let before = project.files();
+        set_mode(&project, "src/data", 0o555);
+        let run = project.apply(&event, &[]);
+        set_mode(&project, "src/data", 0o755);
+        run.exits(REFUSED).says("text.js is in a read-only folder");
+        assert_eq!(project.files(), before);
+    }
+
+    #[test]
     fn no_link_in_the_state_is_followed() {
         for (link, to) in
             [(".copyback", "."), (".copyback/pending.json", "notes.txt"), (".copyback/lock", "new")]

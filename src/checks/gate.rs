@@ -98,7 +98,10 @@ impl<'a> Gate<'a> {
             };
             lock.take_back(trial)?;
             self.blame(layer, &check, finding?, &changed_before)?;
-            self.doubts.push(format!("the check {:?} fails, as it did before the edit", check.id));
+            if layer != Layer::Syntax {
+                let id = &check.id;
+                self.doubts.push(format!("the check {id:?} fails, as it did before the edit"));
+            }
             trial = lock.try_out(verified, write.clone())?;
         }
         Ok(trial)
@@ -128,6 +131,10 @@ impl<'a> Gate<'a> {
         let baseline = &self.baselines[&key];
         if !baseline.is_verdict() {
             return Err(refusal(Code::Unchecked, "without the edit, ", baseline).into());
+        }
+        // Node could not read it before either, so it is no plain script: it has JSX, say.
+        if layer == Layer::Syntax && !matches!(baseline, Finding::Passed) {
+            return Ok(());
         }
         let added = finding.less(baseline);
         let places = match &added {

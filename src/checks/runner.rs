@@ -70,7 +70,7 @@ impl Finding {
                 if errors.is_empty() { Self::Passed } else { Self::Errors(errors) }
             }
             (Self::Failed { output, .. }, Self::Failed { output: old, .. })
-                if complaints(&output) <= complaints(old) =>
+                if !is_worse(&output, old) =>
             {
                 Self::Passed
             }
@@ -79,10 +79,17 @@ impl Finding {
     }
 }
 
-/// How many lines of a command's output report a failure. Timings and order do not affect it.
-fn complaints(output: &str) -> usize {
+/// Whether a failed command reports more failures than it did `before`. Lines are counted, not
+/// compared, since timings and order differ from run to run.
+fn is_worse(output: &str, before: &str) -> bool {
     let complains = |line: &&str| ["error", "fail", "not ok", "✖"].iter().any(|w| line.contains(w));
-    output.to_lowercase().lines().filter(complains).count()
+    let complaints = |output: &str| output.to_lowercase().lines().filter(complains).count();
+    let lines = |output: &str| output.lines().filter(|line| !line.trim().is_empty()).count();
+    match (complaints(output), complaints(before)) {
+        // It has other words for a failure, so any line may be one.
+        (0, 0) => lines(output) > lines(before),
+        (now, then) => now > then,
+    }
 }
 
 /// Runs checks, and keeps their language servers for the next run.

@@ -21,8 +21,7 @@ impl Undo {
     pub fn run(self) -> Result<Exit, Error> {
         let mut lock = Lock::take(&self.root.path)?;
         print::notes(&lock.notes);
-        // After a kill, "the last write" means the interrupted one, which is now taken back.
-        if self.id.is_none() && !lock.notes.is_empty() {
+        if self.id.is_none() && lock.took_back_edit() {
             return Ok(Exit::Done);
         }
         let Some(id) = self.id.or_else(|| lock.last_edit()) else {

@@ -48,6 +48,8 @@ pub(crate) struct Lock {
     journal: Journal,
     /// What recovery did, for the user.
     pub notes: Vec<String>,
+    /// Whether recovery took back an edit, as opposed to an undo.
+    took_back_edit: bool,
     /// The system lets go of it when the process ends, however that happens.
     _held: File,
 }
@@ -65,7 +67,8 @@ impl Lock {
         let held = state.open("lock")?;
         held.lock().map_err(Error::io("lock", &state.path("lock")))?;
         let journal = Journal::read(&root)?;
-        let mut lock = Self { root, state, journal, notes: Vec::new(), _held: held };
+        let mut lock =
+            Self { root, state, journal, notes: Vec::new(), took_back_edit: false, _held: held };
         lock.recover()?;
         Ok(lock)
     }
@@ -128,6 +131,8 @@ impl Lock {
             trial,
             patches: targets.iter().zip(changes).map(patch).collect(),
         };
+        // A power cut can keep a draft and lose the record that names it.
+        self.discard_drafts(&record)?;
         if let Err(stop) = self.announce(&record).and_then(|()| stage(&targets, changes)) {
             // No file was replaced. What cannot be removed now is removed by the next run.
             let _ = self.discard_drafts(&record).and_then(|()| self.state.remove(PENDING));
@@ -165,9 +170,12 @@ impl Lock {
         if record.write.id <= self.journal.last_id() || self.is_complete(&record)? {
             return self.journal.add_pending(&record.write);
         }
-        self.roll_back(&record)?;
+        let edited = self.roll_back(&record)?;
         let files = record.write.files.join(", ");
         self.notes.push(format!("an interrupted write to {files} was taken back"));
+        let left = |path| format!("{path} was edited since, and is left as it is");
+        self.notes.extend(edited.iter().map(left));
+        self.took_back_edit = record.write.undoes.is_none();
         Ok(())
     }
 

@@ -113,7 +113,12 @@ impl Patch {
             let line = (to.start + (start - from.start).min(to.len())).saturating_sub(1);
             let found = line..line + own.len();
             if *tag != DiffTag::Equal || now.get(found.clone()) != Some(&own) {
-                return Err(line.min(now.len().saturating_sub(1)));
+                // Of the lines that stand there now, the edited one most likely starts as ours did.
+                let likeness = |line: &usize| common_start(now[*line], &hunk.after);
+                let rivals = to.start.saturating_sub(1)..to.end.saturating_sub(1);
+                let nearest = line.min(now.len().saturating_sub(1));
+                let rivals = rivals.chain([nearest]).filter(|&line| line < now.len());
+                return Err(rivals.max_by_key(likeness).unwrap_or(0));
             }
             // Where one of two equal lines is gone, a diff may pair ours with its twin.
             let none_lost = |text: &&str| count(&new, hash(text)) >= count(&old, hash(text));
@@ -127,6 +132,10 @@ impl Patch {
 
 fn lines(text: &str) -> Vec<&str> {
     text.split_inclusive('\n').collect()
+}
+
+fn common_start(a: &str, b: &str) -> usize {
+    a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count()
 }
 
 fn diff<T: Ord + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {

@@ -39,10 +39,15 @@ impl Target {
         let target = Self::find(root, path)?;
         let file = OpenOptions::new().write(true).open(&target.absolute);
         // The superuser can open anything, so the mode is asked too.
-        match file.and_then(|file| file.metadata()) {
-            Ok(metadata) if !metadata.permissions().readonly() => Ok(target),
-            _ => Err(Refusal::new(Code::Unwritable, format!("{path} is read-only"))),
-        }
+        let is_read_only = |metadata: fs::Metadata| metadata.permissions().readonly();
+        let why = if file.and_then(|file| file.metadata()).map_or(true, is_read_only) {
+            "is read-only"
+        } else if cfg!(unix) && target.folder().metadata().is_ok_and(is_read_only) {
+            "is in a read-only folder"
+        } else {
+            return Ok(target);
+        };
+        Err(Refusal::new(Code::Unwritable, format!("{path} {why}")))
     }
 
     /// The file's text, or `None` if it is not UTF-8.

@@ -7,6 +7,11 @@ use crate::refusal::{Code, Refusal};
 use crate::rewrite::FileChange;
 
 impl Lock {
+    /// Whether the last edit was interrupted, so that taking the lock has undone it already.
+    pub fn took_back_edit(&self) -> bool {
+        self.took_back_edit
+    }
+
     /// The newest write that is neither undone nor an undo.
     pub fn last_edit(&self) -> Option<u64> {
         let mut writes = self.journal.writes();
