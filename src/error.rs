@@ -63,6 +63,16 @@ pub enum Error {
          if that is meant, run `copyback verify --revise \"why\"`"
     )]
     ChecksChanged,
+    /// Impeccable's command is not installed.
+    #[error(
+        "cannot find Impeccable; run `npm install --save-dev impeccable`, or set IMPECCABLE_BIN"
+    )]
+    NoHost,
+    /// Impeccable has an Apply in hand, and may yet roll the source back.
+    #[error(
+        "Impeccable is in the middle of an Apply; wait for it, or answer it with `copyback live`"
+    )]
+    ApplyRunning,
 }
 
 impl Error {

@@ -10,6 +10,7 @@ mod error;
 mod fallback;
 mod host;
 mod limits;
+mod live;
 mod observation;
 mod outcome;
 mod process;

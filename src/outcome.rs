@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::refusal::{Code, Refusal};
@@ -41,7 +41,7 @@ pub enum Status {
 }
 
 /// One refused entry.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Failure {
@@ -61,7 +61,7 @@ pub struct Failure {
 }
 
 /// A line of a source file.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[non_exhaustive]
 pub struct Place {
     /// The path from the root, with `/`.
@@ -86,6 +86,10 @@ impl Outcome {
             Some(first) => (Status::Error, Some(format!("no entry was applied: {}", first.reason))),
         };
         Self { status, message, applied_entry_ids, failed, files, notes }
+    }
+
+    pub(crate) fn is_applied(&self, id: &str) -> bool {
+        self.applied_entry_ids.iter().any(|applied| applied == id)
     }
 
     /// The result that reports a fault.

@@ -1,11 +1,11 @@
 //! Refusals: the expected outcome for an edit that cannot be written with certainty.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::outcome::Place;
 
 /// Why an entry was left unapplied. Its name in JSON (`not_found`) never changes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Code {
@@ -43,6 +43,8 @@ pub enum Code {
     CheckFailed,
     /// One of the project's checks could not judge the edit.
     Unchecked,
+    /// The edit is right, but Impeccable's own check would reject it during an Apply.
+    HostRejects,
 }
 
 impl Code {
@@ -79,6 +81,7 @@ impl Code {
             Self::Unwritable => "make the file writable, then try again",
             Self::Changed => "try again when nothing else is writing to the file",
             Self::CheckFailed => "make this edit in the source, with what depends on the old text",
+            Self::HostRejects => "run `copyback apply --pending` if it stays staged",
             Self::Unchecked => "get `copyback verify` to run, or apply without --check",
         }
     }

@@ -44,6 +44,17 @@ pub(crate) struct Options {
 }
 
 impl Options {
+    /// The same options as words of a command line.
+    pub fn words(&self) -> Vec<String> {
+        let values = [
+            ("--fallback", self.fallback.clone()),
+            ("--fallback-attempts", self.fallback_attempts.map(|count| count.to_string())),
+            ("--fallback-timeout", self.fallback_timeout.map(|seconds| seconds.to_string())),
+        ];
+        let values = values.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?]));
+        self.check.then(|| "--check".to_owned()).into_iter().chain(values.flatten()).collect()
+    }
+
     fn fallback(&self) -> Option<Fallback<'_>> {
         Some(Fallback {
             command: self.fallback.as_deref()?,
@@ -56,8 +67,19 @@ impl Options {
 /// Judges a plan under the lock, before it is written, and names the entries to leave out.
 ///
 /// It is asked again about each narrower plan, and about each fallback's edits as a plan for that
-/// one entry. An entry that it takes out of the engine's plan never goes to the fallback.
-pub(crate) type Veto<'a> = dyn FnMut(&Batch, &Plan) -> Vec<(String, Refusal)> + 'a;
+/// one entry. An entry that it leaves out does not go to the fallback, or not again.
+pub(crate) type Veto<'a> = dyn FnMut(&Plan, Author<'_>) -> Vec<(String, Refusal)> + 'a;
+
+/// Whose plan a [`Veto`] is shown.
+#[derive(Clone, Copy)]
+pub(crate) enum Author<'a> {
+    Engine,
+    /// It comes on top of the entries that the run has `applied` by these `writes`.
+    Fallback {
+        applied: &'a [String],
+        writes: &'a [Verified],
+    },
+}
 
 /// What a run did.
 pub(crate) struct Report {
@@ -99,6 +121,14 @@ impl Workflow {
 
     pub fn run(&mut self, batch: &Batch) -> Result<Outcome, Error> {
         Ok(self.run_with(batch, &mut |_, _| Vec::new())?.outcome)
+    }
+
+    /// Like [`Workflow::run`], for entries that no other program is to see.
+    pub fn run_without_fallback(&mut self, batch: &Batch) -> Result<Outcome, Error> {
+        let fallback = self.options.fallback.take();
+        let outcome = self.run(batch);
+        self.options.fallback = fallback;
+        outcome
     }
 
     /// Checks and the fallback end within the `deadlineMs` of the batch's JSON, counted from now.
@@ -147,7 +177,7 @@ impl Run<'_, '_> {
             let rest = self.batch.only(|id| !self.tally.failed.contains_key(id));
             let replayed = self.lock.journal().replayed(self.lock.root(), &rest)?;
             let plan = plan(self.lock.root(), &rest, &replayed)?;
-            let mut left_out = (self.veto)(&rest, &plan);
+            let mut left_out = (self.veto)(&plan, Author::Engine);
             left_out.retain(|(id, _)| plan.outcome.applied_entry_ids.contains(id));
             self.tally.vetoed.extend(left_out.iter().map(|(id, _)| id.clone()));
             if left_out.is_empty() {
@@ -259,7 +289,7 @@ impl Run<'_, '_> {
             // A program that hangs must leave time for the entries after this one.
             let spare = |end: Instant| end.saturating_duration_since(Instant::now()) / 2;
             let deadline = deadline.map(|end| if number < count { end - spare(end) } else { end });
-            let write = |verified| self.write_fallback(&batch, &id, verified);
+            let write = |verified| self.write_fallback(&id, verified);
             if let Err(defeat) = fallback.apply(&root, &batch, &failure, deadline, write) {
                 failure.reason += &format!("; the fallback {defeat}");
                 self.tally.failed.insert(id, failure);
@@ -267,13 +297,17 @@ impl Run<'_, '_> {
         }
     }
 
-    fn write_fallback(&mut self, batch: &Batch, id: &str, verified: Verified) -> Result<(), Stop> {
+    fn write_fallback(&mut self, id: &str, verified: Verified) -> Result<(), Stop> {
         let ids = vec![id.to_owned()];
         let note = format!("the fallback wrote entry {id} in {}", verified.files().join(", "));
         let outcome = Outcome::new(ids.clone(), Vec::new(), verified.files(), vec![note]);
         let plan = Plan { outcome, read: verified.files(), verified };
-        if let Some((_, refusal)) = (self.veto)(batch, &plan).into_iter().find(|(it, _)| it == id) {
-            return Err(refusal.into());
+        let author = Author::Fallback { applied: &self.tally.applied, writes: &self.tally.writes };
+        if let Some((_, refusal)) = (self.veto)(&plan, author).into_iter().find(|(it, _)| it == id)
+        {
+            // No feedback: the edits may be right, and another attempt would bend them to the veto.
+            self.tally.refuse(id, refusal);
+            return Ok(());
         }
         self.write(&plan, &ids)?;
         self.tally.failed.remove(id);
@@ -336,7 +370,7 @@ mod tests {
         fs::write(&page, "<body><h1>Tea</h1></body>").unwrap();
         let batch = retitle("Tea", "Chai");
         let mut saves = 0..saves;
-        let mut editor = |_: &Batch, _: &Plan| {
+        let mut editor = |_: &Plan, _: Author<'_>| {
             if saves.next().is_some() {
                 fs::write(&page, fs::read_to_string(&page).unwrap() + "\n").unwrap();
             }

@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 
 use super::{Exit, Root, print, read_batch};
+use crate::engine::Plan;
 use crate::error::Error;
+use crate::host::Buffer;
+use crate::live;
 use crate::outcome::Outcome;
 use crate::workflow::{self, Options, Workflow};
 
@@ -11,11 +14,15 @@ use crate::workflow::{self, Options, Workflow};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   copyback apply event.json
-  copyback apply --diff --root site - < event.json")]
+  copyback apply --diff --root site - < event.json
+  copyback apply --pending")]
 pub(super) struct Apply {
     /// The JSON file, or - for standard input
-    #[arg(value_name = "FILE")]
-    input: PathBuf,
+    #[arg(value_name = "FILE", required_unless_present = "pending")]
+    input: Option<PathBuf>,
+    /// Apply the edits that Impeccable has staged, and take the applied ones out of its buffer
+    #[arg(long, conflicts_with = "input")]
+    pending: bool,
     /// Print the result, and write nothing
     #[arg(long, conflicts_with_all = ["check", "fallback"])]
     dry_run: bool,
@@ -31,7 +38,7 @@ pub(super) struct Apply {
 impl Apply {
     pub fn run(self) -> Result<Exit, Error> {
         if self.diff {
-            let plan = workflow::preview(&self.root.path, &read_batch(&self.input)?)?;
+            let plan = self.preview()?;
             print::diff(&plan.diff());
             print::remarks(&plan.outcome);
             return Ok(Exit::from(&plan.outcome));
@@ -44,11 +51,21 @@ impl Apply {
         Ok(exit)
     }
 
-    fn outcome(self) -> Result<Outcome, Error> {
-        let batch = read_batch(&self.input)?;
-        if self.dry_run {
-            return Ok(workflow::preview(&self.root.path, &batch)?.outcome);
+    fn preview(&self) -> Result<Plan, Error> {
+        match &self.input {
+            Some(input) => workflow::preview(&self.root.path, &read_batch(input)?),
+            None => {
+                let root = self.root.of_host()?;
+                workflow::preview(&root, &Buffer::of(&root).read()?)
+            }
         }
-        Workflow::new(&self.root.path, self.options).run(&batch)
+    }
+
+    fn outcome(self) -> Result<Outcome, Error> {
+        match &self.input {
+            _ if self.dry_run => Ok(self.preview()?.outcome),
+            Some(input) => Workflow::new(&self.root.path, self.options).run(&read_batch(input)?),
+            None => live::apply_pending(&self.root.of_host()?, self.options),
+        }
     }
 }

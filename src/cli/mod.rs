@@ -3,6 +3,10 @@
 mod apply;
 mod completions;
 mod corpus;
+mod init;
+mod interrupt;
+mod live;
+mod live_poll;
 mod log;
 mod print;
 mod rules;
@@ -17,8 +21,9 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
+use crate::commit;
 use crate::error::Error;
-use crate::host::Batch;
+use crate::host::{self, Batch};
 use crate::outcome::Outcome;
 
 /// Writes text retyped in the browser back into the source that rendered it.
@@ -35,6 +40,9 @@ enum Command {
     Corpus(corpus::Corpus),
     Rules(rules::Rules),
     Completions(completions::Completions),
+    Live(live::Live),
+    LivePoll(live_poll::LivePoll),
+    Init(init::Init),
     Log(log::Log),
     Undo(undo::Undo),
     Verify(verify::Verify),
@@ -47,6 +55,19 @@ struct Root {
     /// The project's folder
     #[arg(long = "root", value_name = "DIR", default_value = ".")]
     path: PathBuf,
+}
+
+impl Root {
+    /// The project of a command that works with the host. Like the host's own commands, these
+    /// work from a subfolder; but a folder that is named is never left.
+    fn of_host(&self) -> Result<PathBuf, Error> {
+        let root = commit::open_root(&self.path)?;
+        Ok(if self.is_default() { host::project_of(&root).to_owned() } else { root })
+    }
+
+    fn is_default(&self) -> bool {
+        self.path == Path::new(".")
+    }
 }
 
 /// The process's exit status.
@@ -70,6 +91,9 @@ pub fn run() -> ExitCode {
         Command::Corpus(command) => command.run(),
         Command::Rules(command) => command.run(),
         Command::Completions(command) => command.run(),
+        Command::Live(command) => command.run(),
+        Command::LivePoll(command) => command.run(),
+        Command::Init(command) => command.run(),
         Command::Log(command) => command.run(),
         Command::Undo(command) => command.run(),
         Command::Verify(command) => command.run(),

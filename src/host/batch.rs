@@ -68,6 +68,10 @@ impl Batch {
         self.entries.iter().map(|entry| (entry["id"].as_str().unwrap_or_default(), entry))
     }
 
+    pub(crate) fn entry(&self, id: &str) -> Option<&Value> {
+        self.entries.iter().find(|entry| entry["id"] == id)
+    }
+
     /// The same batch with only the entries whose id passes `keep`.
     pub(crate) fn only(&self, keep: impl Fn(&str) -> bool) -> Self {
         let entries = self.entries().filter(|(id, _)| keep(id)).map(|(_, entry)| entry.clone());

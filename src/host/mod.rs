@@ -1,9 +1,36 @@
 //! All that is Impeccable's: its formats and their quirks end here.
 
 mod batch;
+mod buffer;
+mod client;
 pub(crate) mod compose;
+mod event;
+mod folder;
+mod launcher;
+mod poll;
 mod recording;
+pub(crate) mod setup;
 pub(crate) mod token;
+mod verifier;
+
+use serde_json::Value;
 
 pub use batch::Batch;
+pub(crate) use buffer::{Buffer, same_edits};
+pub(crate) use client::{Client, LONGEST_STEP, Phase, Unanswered};
+pub(crate) use event::{Event, Reply, edits};
+pub(crate) use folder::{Transaction, project_of};
+pub(crate) use launcher::{Launcher, shell_word};
+pub(crate) use poll::{PollArguments, Printed};
 pub(crate) use recording::Recording;
+pub(crate) use verifier::{Files, Objection, Verifier};
+
+/// A JSON list's items; none for any other value.
+fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// A JSON string's text; empty for any other value.
+fn text(string: &Value) -> &str {
+    string.as_str().unwrap_or_default()
+}
