@@ -178,7 +178,7 @@ async function time(page, rounds) {
     rows.push({ clickToSource: source, host: source - own, copyback: own, clickToVerdict: verdict });
   }
   const median = (key) => Math.round(rows.map((row) => row[key]).sort((a, b) => a - b)[rounds >> 1]);
-  console.log(framework, 'median ms:', Object.fromEntries(Object.keys(rows[0]).map((key) => [key, median(key)])));
+  console.log(JSON.stringify(Object.fromEntries(Object.keys(rows[0]).map((key) => [key, median(key)]))));
 }
 
 /** The page just before the click, above what `copyback live` printed after it. */
