@@ -39,3 +39,7 @@ pub fn plan(root: impl AsRef<Path>, batch: &Batch) -> Result<Plan, Error> {
     let outcome = Outcome::new(Vec::new(), failed, Vec::new(), Vec::new());
     Ok(Plan { outcome, verified: Verified::default(), read: Vec::new() })
 }
+
+pub(crate) fn plan_each(root: &Path, batch: &Batch) -> Result<Vec<Result<(), Failure>>, Error> {
+    Ok(plan(root, batch)?.outcome.failed.into_iter().map(Err).collect())
+}

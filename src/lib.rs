@@ -16,6 +16,7 @@ mod outcome;
 mod process;
 mod refusal;
 mod rewrite;
+mod survey;
 mod workflow;
 
 #[doc(hidden)]

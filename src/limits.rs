@@ -33,3 +33,7 @@ pub(crate) const EXCERPTS: usize = 12;
 pub(crate) const EXCERPT_BYTES: usize = 4 << 10;
 /// Bytes in a file that a fallback is shown or edits.
 pub(crate) const FALLBACK_FILE_BYTES: usize = 4 * MIB;
+/// Bytes in a page for `survey`.
+pub(crate) const PAGE_BYTES: usize = 16 * MIB;
+/// Texts in a page for `survey`.
+pub(crate) const PAGE_TEXTS: usize = 10_000;

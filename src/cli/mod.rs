@@ -11,6 +11,7 @@ mod log;
 mod print;
 mod rules;
 mod status;
+mod survey;
 mod undo;
 mod verify;
 
@@ -38,6 +39,7 @@ struct Cli {
 enum Command {
     Apply(apply::Apply),
     Corpus(corpus::Corpus),
+    Survey(survey::Survey),
     Rules(rules::Rules),
     Completions(completions::Completions),
     Live(live::Live),
@@ -89,6 +91,7 @@ pub fn run() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Apply(command) => command.run(),
         Command::Corpus(command) => command.run(),
+        Command::Survey(command) => command.run(),
         Command::Rules(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Live(command) => command.run(),

@@ -9,6 +9,7 @@ use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
 use crate::outcome::{Failure, Outcome};
+use crate::refusal::Code;
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default();
 pub(super) const BAD: Style = AnsiColor::Red.on_default();
@@ -90,14 +91,18 @@ pub(super) fn notes(notes: &[String]) {
 
 /// A refusal's code, rule, reason, places and next step.
 pub(super) fn refusal(failure: &Failure) -> String {
-    let code = serde_json::to_value(failure.code).unwrap_or_default();
-    let code = code.as_str().unwrap_or_default();
+    let code = code(failure.code);
     let rule = failure.rule.map(|rule| format!(", rule {rule}")).unwrap_or_default();
     let mut text = format!("{BAD}refused{BAD:#} ({code}{rule}): {}", harmless(&failure.reason));
     for place in &failure.candidates {
         text += &format!("\n  at {}", harmless(place));
     }
     text + "\n  next: " + &failure.advice
+}
+
+/// A code's name, as in JSON.
+pub(super) fn code(code: Code) -> String {
+    serde_json::to_value(code).unwrap_or_default().as_str().unwrap_or_default().to_owned()
 }
 
 pub(super) fn fault(error: impl Display) {

@@ -91,6 +91,7 @@ impl Edit {
             new: (!self.deleted).then(|| self.new.clone()),
             run: self.run,
             hint: self.hint.as_ref().map(|hint| hint.0.clone()),
+            html: None,
             nearby: self.near.iter().map(near).collect(),
             container: self.container.as_ref().map(container),
         }

@@ -26,6 +26,8 @@ pub(crate) struct Op {
     /// In mixed content, which of its parent's runs of text this is, from 0.
     pub run: Option<usize>,
     pub hint: Option<Hint>,
+    /// The leaf's markup after the edit.
+    pub html: Option<String>,
     pub nearby: Vec<(Vec<Step>, String)>,
     pub container: Option<Container>,
 }
@@ -64,11 +66,14 @@ pub(crate) fn event(page: &str, entries: &[(String, Vec<Op>)]) -> Value {
 
 /// The host's spelling of a path: `body>ul.menu:nth-of-type(1)>li:nth-of-type(2)`.
 pub(crate) fn reference(path: &[Step]) -> String {
+    let marked = |mark: char, name: &str| {
+        format!("{mark}{}", name.replace(|char: char| char == '>' || char.is_whitespace(), "_"))
+    };
     let mut text = "body".to_owned();
     for step in path {
         text.extend([">", &step.tag]);
-        text.extend(step.id.iter().flat_map(|id| ["#", id]));
-        text.extend(step.classes.iter().take(CLASSES_IN_A_STEP).flat_map(|class| [".", class]));
+        text.extend(step.id.iter().map(|id| marked('#', id)));
+        text.extend(step.classes.iter().take(CLASSES_IN_A_STEP).map(|class| marked('.', class)));
         text += &format!(":nth-of-type({})", step.nth);
     }
     text
@@ -99,6 +104,9 @@ fn op(op: &Op) -> Value {
         "nearbyEditableTexts": op.nearby.iter().map(nearby).collect::<Vec<_>>(),
     });
     json["leaf"]["textContent"] = json!(new);
+    if let Some(html) = &op.html {
+        json["leaf"]["outerHTML"] = json!(html);
+    }
     if op.new.is_none() {
         json["deleted"] = json!(true);
     }

@@ -7,6 +7,7 @@ pub(crate) mod compose;
 mod event;
 mod folder;
 mod launcher;
+pub(crate) mod overlay;
 mod poll;
 mod recording;
 pub(crate) mod setup;

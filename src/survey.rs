@@ -1,0 +1,87 @@
+//! How much of a rendered page can be traced: a dry run of one small edit of each text.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::engine;
+use crate::error::Error;
+use crate::host::overlay::{Page, Row};
+use crate::host::{Batch, compose};
+use crate::limits;
+use crate::outcome::Failure;
+
+#[derive(Serialize)]
+pub(crate) struct Survey {
+    /// How many texts the overlay lets a user edit.
+    pub texts: usize,
+    pub traced: usize,
+    pub refused: Vec<Refused>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Refused {
+    pub text: String,
+    /// Its DOM path.
+    pub at: String,
+    #[serde(flatten)]
+    pub failure: Failure,
+}
+
+/// Surveys `html`, the page at `url` of the project at `root`.
+pub(crate) fn survey(root: &Path, url: &str, html: &str) -> Result<Survey, Error> {
+    let page = Page::parse(html)?;
+    let rows = page.rows()?;
+    let entry =
+        |(number, row): (usize, &Row)| (number.to_string(), vec![row.op(&retyped(row.text))]);
+    let entries: Vec<_> = (1..).zip(&rows).map(entry).collect();
+    let mut refused = Vec::new();
+    for entries in entries.chunks(limits::OPS) {
+        let batch = Batch::from_value(compose::event(url, entries))?;
+        let ops = entries.iter().flat_map(|(_, ops)| ops);
+        for (op, result) in ops.zip(engine::plan_each(root, &batch)?) {
+            let at = compose::reference(&op.path);
+            refused.extend(result.err().map(|failure| Refused {
+                text: op.old.clone(),
+                at,
+                failure,
+            }));
+        }
+    }
+    Ok(Survey { texts: rows.len(), traced: rows.len() - refused.len(), refused })
+}
+
+/// `text` with a slip of the finger in its longest word, which is the least likely to be computed.
+/// A text without letters has its last digit changed, so that a number stays a number.
+fn retyped(text: &str) -> String {
+    let words = text.split(|char: char| !char.is_alphabetic()).filter(|word| !word.is_empty());
+    let longest = words.max_by_key(|word| word.chars().count());
+    let mut new = text.to_owned();
+    if let (None, Some(at)) = (longest, text.rfind(|char: char| char.is_ascii_digit())) {
+        new.replace_range(at..=at, if text[at..].starts_with('1') { "2" } else { "1" });
+        return new;
+    }
+    let word = longest.unwrap_or(text.trim());
+    let end = text.rfind(word).unwrap_or_default() + word.len();
+    new.insert_str(end, word.char_indices().next_back().map_or("", |(at, _)| &word[at..]));
+    new
+}
+
+#[cfg(test)]
+mod tests {
+    use super::retyped;
+
+    #[test]
+    fn the_edit_keeps_the_kind_of_text() {
+        for (old, new) in [
+            (" Only 12 crates left ", " Only 12 cratess left "),
+            ("NEW", "NEWW"),
+            ("€ 1.50", "€ 1.51"),
+            ("21%", "22%"),
+            ("正午。", "正午午。"),
+            (" → ", " →→ "),
+        ] {
+            assert_eq!(retyped(old), new);
+        }
+    }
+}
