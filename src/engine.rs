@@ -40,6 +40,7 @@ pub fn plan(root: impl AsRef<Path>, batch: &Batch) -> Result<Plan, Error> {
     Ok(Plan { outcome, verified: Verified::default(), read: Vec::new() })
 }
 
+/// Whether each entry could be applied if it were the only one, in the batch's order.
 pub(crate) fn plan_each(root: &Path, batch: &Batch) -> Result<Vec<Result<(), Failure>>, Error> {
     Ok(plan(root, batch)?.outcome.failed.into_iter().map(Err).collect())
 }

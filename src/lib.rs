@@ -1,4 +1,29 @@
 //! Writes text retyped in the browser back into the source that rendered it.
+//!
+//! Read a [`Batch`] of edits, then [`plan`] it to see what would change, or [`apply`] it. An edit
+//! that cannot be written with certainty is a [`Failure`] in the [`Outcome`], not an [`Error`].
+//!
+//! ```
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let site = tempfile::tempdir()?;
+//! let page = site.path().join("index.html");
+//! std::fs::write(&page, "<ul><li>Sold out</li><li>Sold out</li></ul>")?;
+//!
+//! let batch = copyback::Batch::parse(
+//!     r#"{ "entries": [{ "id": "a", "ops": [{
+//!         "ref": "body>ul:nth-of-type(1)>li:nth-of-type(2)",
+//!         "originalText": "Sold out",
+//!         "newText": "Two left"
+//!     }] }] }"#,
+//! )?;
+//! println!("{}", copyback::plan(site.path(), &batch)?.diff());
+//!
+//! let outcome = copyback::apply(site.path(), &batch)?;
+//! assert_eq!(outcome.status, copyback::Status::Done);
+//! assert_eq!(std::fs::read_to_string(&page)?, "<ul><li>Sold out</li><li>Two left</li></ul>");
+//! # Ok(())
+//! # }
+//! ```
 
 mod checks;
 mod cli;

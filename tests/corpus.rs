@@ -18,3 +18,8 @@ fn assert_right(folder: &str) {
 fn every_case_is_right() {
     assert_right("corpus");
 }
+
+#[test]
+fn every_example_on_a_rules_page_is_right() {
+    assert_right("rules");
+}

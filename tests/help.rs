@@ -1,4 +1,4 @@
-//! The commands that need no project: `rules` and `completions`.
+//! The commands that need no project: `rules`, `completions` and `--help`.
 
 mod common;
 
@@ -33,4 +33,30 @@ fn completions_know_the_commands_and_their_options() {
     for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
         Project::new(&[]).run(&["completions", shell]).exits(DONE).says("bless").says("dry-run");
     }
+}
+
+#[test]
+fn every_command_has_help_with_an_example() {
+    let nowhere = Project::new(&[]);
+    let help = nowhere.run(&["--help"]).exits(DONE).says("Examples:").stdout;
+    let list = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<&str> = list.map_while(|line| line.split_whitespace().next()).collect();
+    assert!(commands.contains(&"apply"), "{help}");
+    for command in commands.into_iter().filter(|command| *command != "help") {
+        let help = nowhere.run(&["help", command]).exits(DONE).stdout;
+        let examples = help.split_once("\nExample").map_or("", |(_, examples)| examples);
+        assert!(examples.contains(&format!("copyback {command}")), "{help}");
+    }
+}
+
+#[test]
+fn no_color_turns_colour_off() {
+    let nowhere = Project::new(&[]);
+    let is_coloured = |no_color: &str| {
+        let mut command = nowhere.command(&["rules"]);
+        let output = command.env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_color).output();
+        output.unwrap().stdout.contains(&0x1b)
+    };
+    assert!(is_coloured(""));
+    assert!(!is_coloured("1"));
 }

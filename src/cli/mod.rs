@@ -30,6 +30,13 @@ use crate::outcome::Outcome;
 /// Writes text retyped in the browser back into the source that rendered it.
 #[derive(Parser)]
 #[command(name = "copyback", version)]
+#[command(after_help = "Examples:
+  copyback apply event.json --diff
+  chromium --headless --dump-dom http://localhost:5173 | copyback survey
+  copyback rules 9
+
+Exit status: 0 if all is done, 1 if something was refused, 2 for unusable input or a fault.
+Set NO_COLOR to turn colour off.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
