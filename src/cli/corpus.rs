@@ -18,6 +18,9 @@ const TIMEOUT: u64 = 120;
 
 /// Run, record and accept regression cases
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  copyback corpus run
+  copyback corpus record event.json --output bug.toml")]
 pub(super) struct Corpus {
     #[command(subcommand)]
     action: Action,
