@@ -32,16 +32,21 @@ mod corpus;
 mod digest;
 mod engine;
 mod error;
+mod eval;
 mod fallback;
 mod host;
+mod ir;
 mod limits;
 mod live;
+mod lower;
 mod observation;
 mod outcome;
 mod process;
+mod project;
 mod refusal;
 mod rewrite;
 mod survey;
+mod text;
 mod workflow;
 
 #[doc(hidden)]

@@ -10,6 +10,20 @@ pub(crate) const OPS: usize = 5_000;
 pub(crate) const TEXT_BYTES: usize = 64 << 10;
 /// Steps in an op's DOM path. Browsers stop nesting at 512.
 pub(crate) const PATH_STEPS: usize = 512;
+/// Bytes in a source file.
+pub(crate) const FILE_BYTES: usize = 4 * MIB;
+/// Levels of tags, data or code inside one another, in one file.
+pub(crate) const NESTING: usize = 512;
+/// Time for parsing one file.
+pub(crate) const PARSE_TIME: std::time::Duration = std::time::Duration::from_secs(2);
+/// Evaluation steps for one op.
+pub(crate) const STEPS: usize = 3_000_000;
+/// Evaluations inside one another, across calls and files.
+pub(crate) const EVALUATION_DEPTH: usize = 8_000;
+/// Bytes of values that one evaluation may hold.
+pub(crate) const VALUE_BYTES: usize = 384 * MIB;
+/// Stack for the planning thread: enough for the deepest nesting. Only what is used is resident.
+pub(crate) const STACK_BYTES: usize = 256 * MIB;
 
 /// How often a batch is planned again because a file changed under it.
 pub(crate) const REPLANS: usize = 3;

@@ -1,0 +1,184 @@
+//! Calls, and the statements of a function.
+
+use std::{iter, ptr, slice};
+
+use super::value::{Arguments, Closure, Times, Value};
+use super::{Evaluator, Frame, Scope};
+use crate::ir::{Expr, Key, Kind, Stmt};
+
+/// The field that makes an object callable.
+pub(super) const CALL: &str = "%call";
+
+/// How often a function may be inside itself: enough for a menu's tree.
+const RECURSION: usize = 5;
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn call_expr(
+        &mut self,
+        callee: &'a Expr,
+        arguments: &'a [Expr],
+        scope: &'a Scope<'a>,
+    ) -> Value<'a> {
+        let arguments: Vec<_> =
+            self.spread_items(arguments, scope).iter().map(|item| item.value).collect();
+        let Kind::Member(object, Key::Name(method)) = &callee.kind else {
+            let function = self.eval(callee, scope);
+            return self.call(function, &arguments);
+        };
+        if self.frame.is_eager {
+            self.note_mutation(object, method, &arguments, scope);
+        }
+        let receiver = self.eval(object, scope);
+        self.call_method(receiver, method, &arguments)
+    }
+
+    pub(super) fn call_method(
+        &mut self,
+        receiver: Value<'a>,
+        name: &'a str,
+        arguments: &[Value<'a>],
+    ) -> Value<'a> {
+        let arguments = Arguments(self.slice(arguments));
+        match name {
+            // A promise is its value.
+            "then" => return self.call(arguments.at(0), &[receiver]),
+            "catch" | "finally" => return receiver,
+            "querySelector" | "closest" if let Some(element) = self.dom_call(name, arguments) => {
+                return element;
+            }
+            _ => {}
+        }
+        self.each(receiver, |this, receiver| {
+            let modelled = match receiver {
+                Value::Null => Some(receiver),
+                Value::Text(_) | Value::Concat(_) | Value::Number(..) => {
+                    Some(this.string_method(receiver, name, arguments))
+                }
+                Value::Regex(_) => Some(this.regex_method(receiver, name, arguments.at(0))),
+                Value::List(_) => {
+                    Some(this.list_method(receiver, name, arguments).unwrap_or(Value::Later))
+                }
+                Value::Foreign(foreign)
+                    if let Some(result) = this.library_method(foreign, name, arguments) =>
+                {
+                    Some(result)
+                }
+                _ if receiver.is_unknown() => this.unknown_method(receiver, name, arguments),
+                Value::Object(_) if this.get(receiver, name).is_none() => {
+                    Some(this.map_method(receiver, name, arguments))
+                }
+                Value::Closure(_) if name == "bind" => Some(receiver),
+                _ => None,
+            };
+            modelled.unwrap_or_else(|| {
+                let method = this.member(receiver, name);
+                this.call(method, arguments.0)
+            })
+        })
+    }
+
+    /// Calling what is no function gives it back, as a slot's content does.
+    pub(super) fn call(&mut self, function: Value<'a>, arguments: &[Value<'a>]) -> Value<'a> {
+        let arguments = Arguments(self.slice(arguments));
+        self.each(function, |this, function| match function {
+            Value::Closure(closure) => this.call_closure(closure, arguments.0),
+            Value::Native(native) => native(this, arguments),
+            Value::Foreign(foreign) => this.call_foreign(foreign, arguments),
+            Value::Object(_) => {
+                this.get(function, CALL).map_or(function, |inner| this.call(inner, arguments.0))
+            }
+            Value::Unknown(_) => {
+                this.note_handed_over(arguments.0, None);
+                Value::UNKNOWN
+            }
+            _ => function,
+        })
+    }
+
+    fn call_closure(&mut self, closure: &'a Closure<'a>, arguments: &[Value<'a>]) -> Value<'a> {
+        let Closure { function, scope, .. } = *closure;
+        let is_eager = self.agenda.is_active()
+            && (closure.is_eager
+                || arguments.iter().any(|argument| self.deep_taint(*argument) != 0));
+        let callers = iter::successors(Some(self.frame), |frame| frame.caller);
+        let (chain, nested) = callers.fold((0, 0), |(chain, nested), frame| {
+            (
+                chain + 1,
+                nested + usize::from(frame.function.is_some_and(|outer| ptr::eq(outer, function))),
+            )
+        });
+        if nested >= if is_eager { 2 } else { RECURSION } || !self.spend(chain / 16) {
+            return Value::Later;
+        }
+        self.agenda.note_called(closure);
+        let frame = self.alloc(Frame {
+            function: Some(function),
+            caller: Some(self.frame),
+            view: self.frame.view,
+            is_eager,
+        });
+        self.within(frame, |this| {
+            let scope = this.enter(&function.body, scope, &function.params, arguments);
+            let mut results = Vec::new();
+            if !this.run(&function.body, scope, &mut results) {
+                results.push(Value::Null);
+            }
+            if let [only] = results[..] { only } else { this.either(results) }
+        })
+    }
+
+    /// Adds what `block` may return to `results`, and says whether it surely does.
+    pub(super) fn run(
+        &mut self,
+        block: &'a [Stmt],
+        scope: &'a Scope<'a>,
+        results: &mut Vec<Value<'a>>,
+    ) -> bool {
+        let leaves = |statement: &Stmt| matches!(statement, Stmt::Return(_) | Stmt::Throw);
+        block.iter().any(|statement| match statement {
+            Stmt::Return(expr) => {
+                results.push(self.eval(expr, scope));
+                true
+            }
+            Stmt::Throw => true,
+            Stmt::Expr(expr)
+                if self.frame.is_eager
+                    || matches!(expr.called(), Some(("provide" | "setContext", _))) =>
+            {
+                let value = self.eval(expr, scope);
+                self.force(value);
+                false
+            }
+            _ if !self.frame.is_eager && !holds(slice::from_ref(statement), &leaves) => false,
+            Stmt::If(test, then, otherwise) => {
+                let truth = self.test(test, scope);
+                let mut run = |branch: &'a [Stmt]| {
+                    let scope = self.enter(branch, scope, &[], &[]);
+                    self.run(branch, scope, results)
+                };
+                match truth {
+                    Some(truth) => run(if truth { then } else { otherwise }),
+                    None => run(then) & run(otherwise),
+                }
+            }
+            Stmt::Each(pattern, list, body) => {
+                let list = self.eval(list, scope);
+                let may_break = holds(body, &|statement| matches!(statement, Stmt::Break));
+                self.items(list).iter().any(|item| {
+                    let scope = self.enter(body, scope, slice::from_ref(pattern), &[item.value]);
+                    self.run(body, scope, results) && item.times == Times::Once && !may_break
+                })
+            }
+            _ => false,
+        })
+    }
+}
+
+/// Whether any statement of `block` passes `test`, in nested blocks too.
+pub(super) fn holds(block: &[Stmt], test: &dyn Fn(&Stmt) -> bool) -> bool {
+    block.iter().any(|statement| match statement {
+        Stmt::If(_, then, otherwise) => holds(then, test) || holds(otherwise, test),
+        Stmt::Each(_, _, body) => holds(body, test),
+        _ => test(statement),
+    })
+}

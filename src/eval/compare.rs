@@ -1,0 +1,67 @@
+//! Conditions. `None` is unknown.
+
+use super::Evaluator;
+use super::string::{WILD, fits};
+use super::value::Value;
+
+/// The outcome that all of `outcomes` share.
+pub(super) fn unanimous(outcomes: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
+    outcomes.into_iter().reduce(|a, b| a.filter(|_| a == b)).flatten()
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn truth(&mut self, value: Value<'a>) -> Option<bool> {
+        unanimous(self.options(value).iter().map(|option| match *option {
+            Value::Null => Some(false),
+            Value::Bool(value) => Some(value),
+            Value::Number(number, _) => Some(number != 0.0),
+            Value::Text(piece) => Some(!piece.text.is_empty()),
+            Value::Concat(_) => {
+                let spellings = self.spellings(*option);
+                unanimous(spellings.iter().map(|text| {
+                    (text.is_empty() || text.contains(|char| char != WILD))
+                        .then_some(!text.is_empty())
+                }))
+            }
+            _ => (!option.is_unknown()).then_some(true),
+        }))
+    }
+
+    pub(super) fn equal(&mut self, left: Value<'a>, right: Value<'a>) -> Option<bool> {
+        let (lefts, rights) = (self.options(left), self.options(right));
+        if !self.spend(lefts.len() * rights.len()) {
+            return None;
+        }
+        let pairs = lefts.iter().flat_map(|left| rights.iter().map(move |right| (*left, *right)));
+        unanimous(pairs.map(|(left, right)| {
+            let outcome = self.equal_one(left, right);
+            self.note_comparison(left, right, outcome);
+            self.note_comparison(right, left, outcome);
+            outcome
+        }))
+    }
+
+    fn equal_one(&mut self, left: Value<'a>, right: Value<'a>) -> Option<bool> {
+        let is_scalar =
+            |value| matches!(value, Value::Text(_) | Value::Concat(_) | Value::Number(..));
+        match (left, right) {
+            _ if left.is_unknown() || right.is_unknown() => None,
+            (Value::Text(a), Value::Text(b)) => Some(a.text == b.text),
+            _ if is_scalar(left) && is_scalar(right) => {
+                let (lefts, rights) = (self.spellings(left), self.spellings(right));
+                let pairs =
+                    lefts.iter().flat_map(|left| rights.iter().map(move |right| (left, right)));
+                unanimous(pairs.map(|(a, b)| match (a.contains(WILD), b.contains(WILD)) {
+                    (false, false) => Some(a == b),
+                    (true, false) => (!fits(a, b)).then_some(false),
+                    (false, true) => (!fits(b, a)).then_some(false),
+                    (true, true) => None,
+                }))
+            }
+            _ if left.address().is_some() && left.address() == right.address() => Some(true),
+            // A copy that state keeps may be the same object.
+            (Value::Object(_), Value::Object(_)) => None,
+            _ => Some(false),
+        }
+    }
+}

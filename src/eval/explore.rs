@@ -1,0 +1,339 @@
+//! Runs all the code of some files, handlers included. It finds the views that no page is known to
+//! lead to, and every use of a watched literal.
+
+use std::ptr;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::mutation::{Change, Write};
+use super::page::{Root, Seat};
+use super::uses::{Sink, UseKind, sink_of};
+use super::value::{Closure, Node, Value};
+use super::view::Rendered;
+use super::{Evaluator, Frame, Scope, gap, library};
+use crate::ir::{Expr, FileId, Key, Kind, Stmt, each_in_block};
+
+/// A watched value that is put into state is read from there in the next pass.
+const PASSES: usize = 3;
+
+/// A write that really ran: the path below the variable, the kind, and the value.
+type Stored<'a> = (&'a [Option<&'a str>], Change, Value<'a>);
+
+#[derive(Default)]
+pub(super) struct Agenda<'a> {
+    /// The files being explored, callers last.
+    files: Vec<FileId>,
+    values: Vec<Value<'a>>,
+    /// Closures that are called with unknown arguments unless something calls them first.
+    closures: Vec<&'a Closure<'a>>,
+    called: FxHashSet<usize>,
+    /// Each view, and whether nothing is known to hold it.
+    roots: Vec<(Value<'a>, bool)>,
+    stored: FxHashMap<(FileId, &'a str), Vec<(super::Taint, Stored<'a>)>>,
+    has_new_stores: bool,
+    leaks: FxHashSet<FileId>,
+}
+
+impl<'a> Agenda<'a> {
+    pub fn is_active(&self) -> bool {
+        !self.files.is_empty()
+    }
+
+    pub fn covers(&self, file: FileId) -> bool {
+        self.files.contains(&file)
+    }
+
+    pub fn note_called(&mut self, closure: &Closure) {
+        if self.is_active() {
+            self.called.insert(ptr::from_ref(closure).addr());
+        }
+    }
+
+    pub fn add_root(&mut self, view: Value<'a>, is_top: bool) {
+        if self.is_active() {
+            self.roots.push((view, is_top));
+        }
+    }
+
+    pub fn stored(&self, file: FileId, name: &'a str) -> Vec<Stored<'a>> {
+        self.stored.get(&(file, name)).into_iter().flatten().map(|(_, stored)| *stored).collect()
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    /// Runs everything in `files`, and gives the files whose importers can reach a watched literal.
+    pub fn explore(&mut self, files: &[FileId]) -> Vec<FileId> {
+        self.agenda.files = files.to_vec();
+        for _ in 0..PASSES {
+            self.modules.clear();
+            self.watch.uses.clear();
+            self.agenda.roots.clear();
+            self.explore_once(files);
+            if !std::mem::take(&mut self.agenda.has_new_stores) {
+                break;
+            }
+        }
+        self.agenda.files.clear();
+        let mut leaks: Vec<_> = self.agenda.leaks.drain().collect();
+        leaks.sort_unstable();
+        leaks
+    }
+
+    /// The views that exploring found.
+    pub fn floating_roots(&mut self) -> Vec<Root<'a>> {
+        let mut roots = Vec::new();
+        for (value, is_top) in std::mem::take(&mut self.agenda.roots) {
+            roots.push(self.root(value, if is_top { Seat::Floating } else { Seat::Inner }));
+        }
+        roots
+    }
+
+    pub(super) fn put_on_agenda(&mut self, value: Value<'a>) {
+        match value {
+            _ if !self.frame.is_eager || !self.agenda.is_active() => {}
+            Value::Closure(closure) => self.agenda.closures.push(closure),
+            _ => self.agenda.values.push(value),
+        }
+    }
+
+    fn explore_once(&mut self, files: &[FileId]) {
+        let eager = self.alloc(Frame { function: None, caller: None, view: None, is_eager: true });
+        let mut exported = FxHashSet::default();
+        for &file in files {
+            let Some((module, scope)) = self.world.module(file).zip(self.module_scope(file)) else {
+                continue;
+            };
+            self.within(eager, |this| this.run(&module.body, scope, &mut Vec::new()));
+            for name in self.export_names(file) {
+                let Some(value) = self.export(file, name) else { continue };
+                exported.extend(self.force(value).address());
+                self.note_leak(file, value);
+            }
+        }
+        // Callers go first, so that a function is called with unknown arguments only as a last resort.
+        let rank = |closure: &&Closure| {
+            let is_exported = exported.contains(&ptr::from_ref(*closure).addr());
+            let is_inner = !closure.scope.is_module();
+            let file = files.iter().position(|file| *file == closure.site.file);
+            (closure.function.params.is_empty(), is_inner, file, is_exported, closure.site)
+        };
+        while self.drain() {
+            let Agenda { closures, called, .. } = &mut self.agenda;
+            closures.retain(|closure| !called.contains(&ptr::from_ref(*closure).addr()));
+            let Some(next) = closures.iter().copied().max_by_key(rank) else { break };
+            let work = closures.len() / 16;
+            self.spend(work);
+            self.agenda.note_called(next);
+            let result =
+                self.within(eager, |this| this.call(Value::Closure(next), &[Value::UNKNOWN; 4]));
+            if next.scope.is_module() {
+                self.note_leak(next.site.file, result);
+            }
+            self.within(eager, |this| this.add_result(result));
+        }
+    }
+
+    /// Works off the agenda, and says whether there is budget left.
+    fn drain(&mut self) -> bool {
+        while let Some(value) = self.agenda.values.pop()
+            && self.spend(1)
+        {
+            match value {
+                Value::Node(node) => self.within(node.frame, |this| this.inspect(node)),
+                _ => _ = self.force(value),
+            }
+        }
+        !self.is_exhausted()
+    }
+
+    pub(super) fn note_leak(&mut self, file: FileId, value: Value<'a>) {
+        if self.taint_inside(value, false) != 0 {
+            self.agenda.leaks.insert(file);
+        }
+    }
+
+    /// What a function gave that nothing called: perhaps a view, or a string of HTML.
+    fn add_result(&mut self, result: Value<'a>) {
+        for option in self.options(result) {
+            match *option {
+                Value::Node(_) | Value::List(_) => self.agenda.add_root(*option, true),
+                Value::Object(_) if self.get(*option, library::TAG).is_some() => {
+                    self.agenda.add_root(*option, true)
+                }
+                Value::Text(_) | Value::Concat(_) if self.is_markup(*option) => {
+                    let view = self.html(*option);
+                    self.agenda.add_root(view, true);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn inspect(&mut self, node: &'a Node<'a>) {
+        self.site = node.site;
+        if node.component.is_none() {
+            return self.note_props(node, false);
+        }
+        let is_tainted = self.deep_taint(node.props) != 0;
+        if gap::may_leave_its_place(node.name) && is_tainted {
+            self.agenda.add_root(Value::Node(node), true);
+        }
+        if !is_tainted && self.is_from_elsewhere(node) {
+            return;
+        }
+        match self.render(node) {
+            Rendered::Content(content) => {
+                self.agenda.add_root(content, false);
+                self.note_shown(content);
+            }
+            Rendered::Element(_) => self.note_props(node, false),
+            Rendered::Gap => self.note_props(node, true),
+        }
+    }
+
+    /// Whether the node's component is imported from a file that is not being explored.
+    fn is_from_elsewhere(&self, node: &Node) -> bool {
+        let (file, name) = (node.site.file, node.name.split('.').next());
+        let import = self
+            .world
+            .module(file)
+            .and_then(|module| module.imports.iter().find(|import| Some(&*import.local) == name));
+        import
+            .and_then(|import| self.world.project.resolve(file, &import.source))
+            .is_some_and(|file| !self.agenda.covers(file))
+    }
+
+    pub(super) fn note_assignment(
+        &mut self,
+        target: &'a Expr,
+        value: Value<'a>,
+        scope: &'a Scope<'a>,
+    ) {
+        if let Kind::Member(object, key) = &target.kind {
+            let owner = self.eval(object, scope);
+            let taint = self.taint(value);
+            match key {
+                Key::Name(name) if library::shows(name) => {
+                    return self.note_dom_write(owner, name, value);
+                }
+                Key::Name(name) if self.is_dom(owner) => {
+                    return self
+                        .note(taint, sink_of(name).map_or(UseKind::Describes, UseKind::Sink));
+                }
+                Key::Computed(key) => {
+                    let key = self.eval(key, scope);
+                    self.index(owner, key);
+                }
+                _ => {}
+            }
+        }
+        match Write::to(target, Change::Set, &[]) {
+            Some(write) => self.note_write(&write, value, scope),
+            None => self.note_handed_over(&[value], None),
+        }
+    }
+
+    pub(super) fn note_mutation(
+        &mut self,
+        object: &'a Expr,
+        method: &'a str,
+        arguments: &[Value<'a>],
+        scope: &'a Scope<'a>,
+    ) {
+        let Some(&last) = arguments.last() else { return };
+        if library::shows(method) {
+            let owner = self.eval(object, scope);
+            let content = if method.starts_with("insert") {
+                last
+            } else {
+                self.list(arguments.iter().copied())
+            };
+            self.note_dom_write(owner, method, content);
+        } else if method == "setAttribute" {
+            let (taint, name) = (self.taint(last), self.known(arguments[0]).unwrap_or_default());
+            self.note(taint, sink_of(name).map_or(UseKind::Describes, UseKind::Sink));
+        } else if let Some(write) = Write::to(
+            object,
+            if matches!(method, "set" | "setState") { Change::Set } else { Change::Push },
+            &[],
+        ) && matches!(method, "push" | "unshift" | "add" | "set" | "setState")
+            && scope.find(write.variable).is_some()
+        {
+            self.note_write(&write, last, scope);
+        }
+    }
+
+    fn note_write(&mut self, write: &Write<'a>, value: Value<'a>, scope: &'a Scope<'a>) {
+        let mut path = self.keys(&write.path, scope).to_vec();
+        let mut variable = write.variable;
+        if scope.find(variable).is_none() {
+            if scope.find("this").is_none() {
+                let taint = self.taint(value);
+                return self.note(taint, UseKind::Sink(Sink::Code));
+            }
+            // A Vue template writes to its instance without saying `this`.
+            path.insert(0, Some(std::mem::replace(&mut variable, "this")));
+        }
+        self.store(scope.file, variable, (self.slice(&path), write.change, value));
+    }
+
+    /// Remembers a watched value that goes into a piece of state.
+    pub(super) fn store(&mut self, file: FileId, name: &'a str, stored: Stored<'a>) {
+        let taint = if self.agenda.is_active() { self.taint_inside(stored.2, false) } else { 0 };
+        let earlier = self.agenda.stored.entry((file, name)).or_default();
+        if taint
+            & !earlier
+                .iter()
+                .filter(|(_, (path, ..))| *path == stored.0)
+                .fold(0, |all, (taint, _)| all | taint)
+            != 0
+        {
+            earlier.push((taint, stored));
+            self.agenda.has_new_stores = true;
+        }
+    }
+
+    /// The expressions of `file` that are `wanted`, each with its scope, in functions too.
+    pub(super) fn find_exprs(
+        &mut self,
+        file: FileId,
+        wanted: &dyn Fn(&Expr) -> bool,
+    ) -> Vec<(&'a Expr, &'a Scope<'a>)> {
+        let mut found = Vec::new();
+        if let Some((module, scope)) = self.world.module(file).zip(self.module_scope(file)) {
+            self.find_in_block(&module.body, scope, wanted, &mut found);
+        }
+        found
+    }
+
+    fn find_in_block(
+        &mut self,
+        block: &'a [Stmt],
+        scope: &'a Scope<'a>,
+        wanted: &dyn Fn(&Expr) -> bool,
+        found: &mut Vec<(&'a Expr, &'a Scope<'a>)>,
+    ) {
+        let mut pending = Vec::new();
+        for statement in block {
+            if let Stmt::If(_, then, otherwise) = statement {
+                for branch in [then, otherwise] {
+                    let scope = self.enter(branch, scope, &[], &[]);
+                    self.find_in_block(branch, scope, wanted, found);
+                }
+            } else {
+                each_in_block(std::slice::from_ref(statement), &mut |expr| pending.push(expr));
+            }
+        }
+        while let Some(expr) = pending.pop() {
+            match &expr.kind {
+                _ if wanted(expr) => found.push((expr, scope)),
+                Kind::Function(function) => {
+                    let scope =
+                        self.enter(&function.body, scope, &function.params, &[Value::UNKNOWN; 4]);
+                    self.find_in_block(&function.body, scope, wanted, found);
+                }
+                _ => expr.each_part(&mut |part| pending.push(part)),
+            }
+        }
+    }
+}

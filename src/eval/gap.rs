@@ -1,0 +1,177 @@
+//! What code from a package may show of all that it is given.
+
+use rustc_hash::FxHashSet;
+
+use super::Evaluator;
+use super::value::{Foreign, Node, Value};
+use crate::ir::CHILDREN;
+
+/// Levels of lists and objects in a prop that are searched for texts.
+pub(super) const DEEPEST: usize = 10;
+
+/// Names of props and fields that configure, and are never shown.
+const SETTINGS: &str = "class classname style id key ref href src to url link path action method target rel type variant size color \
+    icon value defaultvalue modelvalue dataindex datakey accessorkey rowkey field prop slot slotname layout align justify \
+    direction position placement side trigger mode theme shape status width height span gutter offset alt placeholder \
+    htmlfor for role as is tag component orientation sx fill stroke rules initial animate exit transition variants prefix";
+
+/// Whether a prop, or a field inside one, may be shown.
+pub(super) fn may_show(name: &str, is_prop: bool) -> bool {
+    let is_handler = name.starts_with('@')
+        || name.starts_with("on:")
+        || name.strip_prefix("on").is_some_and(|rest| rest.starts_with(char::is_uppercase));
+    let lower = name.to_ascii_lowercase();
+    let is_setting = SETTINGS.split_ascii_whitespace().any(|setting| setting == lower)
+        && (is_prop || !matches!(name, "status" | "type" | "role" | "position"));
+    !(is_handler
+        || is_setting
+        || lower.starts_with("aria")
+        || name.starts_with("data-")
+        || lower.ends_with("classname")
+        || (is_prop && name == "name"))
+}
+
+/// Whether a component of this name usually shows its content at the end of the page.
+pub(super) fn may_leave_its_place(name: &str) -> bool {
+    const WORDS: [&str; 14] = [
+        "dialog", "modal", "drawer", "popover", "popup", "tooltip", "menu", "dropdown", "select",
+        "portal", "sheet", "toast", "teleport", "overlay",
+    ];
+    let name = name.to_ascii_lowercase();
+    WORDS.iter().any(|word| name.contains(word))
+}
+
+impl<'a> Evaluator<'a> {
+    /// What the component of `node` may show, its children first.
+    pub(super) fn offers(&mut self, node: &'a Node<'a>) -> Vec<Value<'a>> {
+        let mut fields = self.fields(node.props).known;
+        fields.sort_by_key(|(field, _)| field.name != CHILDREN);
+        // A slot's props are made from the component's.
+        let scope = self.foreign("", "", &[node.props]);
+        let mut offers = Vec::new();
+        for (field, _) in fields.into_iter().filter(|(field, _)| may_show(field.name, true)) {
+            if field.name == CHILDREN || field.name.starts_with('#') {
+                offers.push(self.lazy(move |this| {
+                    if this.force(field.value).is_function() {
+                        this.call(field.value, &[scope])
+                    } else {
+                        field.value
+                    }
+                }));
+            } else {
+                offers.push(self.lazy(move |this| {
+                    let mut found = Vec::new();
+                    this.add_offers(field.value, scope, 0, &mut FxHashSet::default(), &mut found);
+                    this.either(found)
+                }));
+            }
+        }
+        offers
+    }
+
+    fn add_offers(
+        &mut self,
+        value: Value<'a>,
+        scope: Value<'a>,
+        depth: usize,
+        seen: &mut FxHashSet<usize>,
+        found: &mut Vec<Value<'a>>,
+    ) {
+        for option in self.options(value) {
+            let inside: Vec<_> = match *option {
+                _ if depth > DEEPEST
+                    || !self.spend(1)
+                    || option.address().is_some_and(|address| !seen.insert(address)) =>
+                {
+                    continue;
+                }
+                Value::List(items) => items.iter().map(|item| item.value).collect(),
+                Value::Object(_) => {
+                    let fields = self.fields(*option).known.into_iter().map(|(field, _)| field);
+                    fields
+                        .filter(|field| may_show(field.name, false))
+                        .map(|field| field.value)
+                        .collect()
+                }
+                // A function may be a component, so it is called only when it is looked into.
+                Value::Closure(_) => {
+                    found.push(self.node("", Some(*option), scope));
+                    continue;
+                }
+                Value::Foreign(foreign) if foreign.is_result => foreign
+                    .given
+                    .iter()
+                    .copied()
+                    .filter(|given| !matches!(given, Value::Text(_)))
+                    .collect(),
+                Value::Null | Value::Bool(_) | Value::Native(_) | Value::Module(_) => continue,
+                _ => {
+                    found.push(*option);
+                    continue;
+                }
+            };
+            inside
+                .into_iter()
+                .for_each(|inner| self.add_offers(inner, scope, depth + 1, seen, found));
+        }
+    }
+
+    /// The project's own values that `foreign` may be: the fields of its name in what it was given.
+    pub(super) fn guesses(&mut self, foreign: &'a Foreign<'a>) -> &'a [Value<'a>] {
+        let key = (foreign.given.as_ptr().addr(), foreign.name, foreign.is_result);
+        if foreign.given.is_empty() {
+            return &[];
+        } else if let Some(known) = self.library.guesses.get(&key) {
+            return known;
+        }
+        self.library.guesses.insert(key, &[]);
+        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut pending: Vec<_> = foreign.given.iter().map(|given| (*given, 0, false)).collect();
+        while let Some((value, depth, is_named)) = pending.pop()
+            && self.spend(1)
+        {
+            for option in self.options(value) {
+                let mut add = |value, is_named| pending.push((value, depth + 1, is_named));
+                match *option {
+                    _ if depth > DEEPEST => {}
+                    Value::Text(_) | Value::Concat(_) | Value::Number(..) if is_named => {
+                        found.push(*option)
+                    }
+                    Value::Node(_) if is_named || (foreign.is_result && depth == 0) => {
+                        found.push(*option)
+                    }
+                    Value::Foreign(inner) if foreign.is_result && depth == 0 => {
+                        found.extend(self.guesses(inner))
+                    }
+                    _ if foreign.is_result
+                        || option
+                            .address()
+                            .is_some_and(|address| !seen.insert((address, is_named))) => {}
+                    Value::List(items) => items.iter().for_each(|item| add(item.value, is_named)),
+                    Value::Foreign(inner) => {
+                        inner.given.iter().for_each(|given| add(*given, false))
+                    }
+                    Value::Closure(closure)
+                        if is_named || (depth < 2 && !closure.scope.is_module()) || depth == 0 =>
+                    {
+                        add(self.call(*option, &[Value::Later; 2]), is_named);
+                    }
+                    Value::Object(_) => {
+                        let fields = self.fields(*option).known.into_iter().map(|(field, _)| field);
+                        let is_data = |name: &str| {
+                            !matches!(name, "component" | "components" | "element")
+                                && !name.starts_with(['#', '@'])
+                        };
+                        fields
+                            .filter(|field| is_data(field.name))
+                            .for_each(|field| add(field.value, field.name == foreign.name));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let found = self.slice(&found);
+        self.library.guesses.insert(key, found);
+        found
+    }
+}

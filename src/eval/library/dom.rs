@@ -1,0 +1,107 @@
+//! Elements that a script makes or finds, as objects that its writes fill in.
+
+use super::super::Evaluator;
+use super::super::value::{Arguments, Value};
+use crate::ir::CHILDREN;
+
+/// The field that makes an object an element. It is empty where the tag is not known.
+pub(in crate::eval) const TAG: &str = "%tag";
+
+/// Whether this property or method of an element sets what it shows.
+pub(in crate::eval) fn shows(name: &str) -> bool {
+    matches!(
+        name,
+        "textContent"
+            | "innerText"
+            | "innerHTML"
+            | "outerHTML"
+            | "insertAdjacentHTML"
+            | "append"
+            | "appendChild"
+            | "prepend"
+            | "replaceChildren"
+    )
+}
+
+impl<'a> Evaluator<'a> {
+    pub(in crate::eval) fn dom_call(
+        &mut self,
+        name: &str,
+        arguments: Arguments<'a>,
+    ) -> Option<Value<'a>> {
+        let first = arguments.at(0);
+        let selector = match name {
+            "createTextNode" => return Some(first),
+            "createDocumentFragment" => return Some(self.object(&[(TAG, Value::Null)])),
+            "createElement" => return Some(self.object(&[(TAG, first)])),
+            "getElementById" => return Some(self.found_element("", "id", first)),
+            "querySelector" | "closest" => self.known(first).unwrap_or_default(),
+            _ => return None,
+        };
+        let last = selector
+            .rsplit([' ', '>'])
+            .next()
+            .filter(|last| !last.contains([',', '[', ':']))
+            .unwrap_or_default();
+        let (tag, rest) = last.split_at(last.find(['#', '.']).unwrap_or(last.len()));
+        let names = self.computed(&rest.replace(['#', '.'], " ").trim_start(), 0);
+        Some(self.found_element(tag, if rest.starts_with('#') { "id" } else { "className" }, names))
+    }
+
+    /// An element of the page, of which only this much is known.
+    fn found_element(&mut self, tag: &str, attribute: &'a str, value: Value<'a>) -> Value<'a> {
+        let tag = self.computed(tag, 0);
+        self.object(&[
+            (TAG, tag),
+            ("id", Value::Later),
+            ("class", Value::Later),
+            (attribute, value),
+        ])
+    }
+
+    pub(in crate::eval) fn is_dom(&mut self, value: Value<'a>) -> bool {
+        self.options(value).iter().any(|option| match option {
+            Value::Object(_) => {
+                self.get(*option, TAG).is_some_and(|tag| !self.force(tag).is_unknown())
+            }
+            _ => matches!(option, Value::Foreign(_)),
+        })
+    }
+
+    /// The node that an element object stands for.
+    pub(in crate::eval) fn dom_node(&mut self, element: Value<'a>) -> Option<Value<'a>> {
+        let tag = self.get(element, TAG).filter(|tag| !self.force(*tag).is_unknown())?;
+        let [html, text, inner, children] = ["innerHTML", "textContent", "innerText", CHILDREN]
+            .map(|name| self.member(element, name));
+        let html = self.lazy(move |this| this.html(html));
+        let content = self.list([html, self.concat([text, inner]), children]);
+        if let Value::Null = tag {
+            return Some(content);
+        }
+        let classes = ["class", "classList"].map(|name| self.member(element, name));
+        let props = self.extended(element, &[(CHILDREN, content), ("class", self.list(classes))]);
+        Some(self.node("", Some(tag), props))
+    }
+
+    /// A script puts `content` into `owner`, which makes a view of its own.
+    pub(in crate::eval) fn note_dom_write(
+        &mut self,
+        owner: Value<'a>,
+        member: &str,
+        content: Value<'a>,
+    ) {
+        let content = if member.ends_with("HTML") { self.html(content) } else { content };
+        self.note_shown(content);
+        let replaces = matches!(member, "textContent" | "innerText" | "innerHTML");
+        let owner = match self.force(owner) {
+            element @ Value::Object(_) if self.is_dom(element) => element,
+            _ => self.found_element("", "class", Value::Later),
+        };
+        let null = Value::Null;
+        let element = self.extended(
+            owner,
+            &[("innerHTML", null), ("textContent", null), ("innerText", null), (CHILDREN, content)],
+        );
+        self.agenda.add_root(if replaces { element } else { content }, true);
+    }
+}

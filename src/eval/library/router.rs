@@ -1,0 +1,304 @@
+//! Routers: which entries of a table the page's URL chooses.
+
+use super::super::Evaluator;
+use super::super::value::{Arguments, Value};
+use crate::ir::{CHILDREN, Expr, FileId};
+use crate::project::{Params, Pattern};
+
+/// The context that holds the next route inside this one.
+pub(in crate::eval) const OUTLET: &str = "%outlet";
+pub(in crate::eval) const PARAMS: &str = "%params";
+/// The context that holds what the route's loader gave.
+pub(in crate::eval) const DATA: &str = "%data";
+/// The context that holds the page's module.
+pub(in crate::eval) const PAGE: &str = "%page";
+/// The context that holds the pattern of the routes around a nested table.
+const BASE: &str = "%base";
+/// The context that says that routes live in the URL's fragment, which the host leaves out.
+const HASH: &str = "%hash";
+
+/// Real tables nest a few levels.
+const DEEPEST: usize = 12;
+
+/// One way down a table that fits the URL.
+struct Fit<'a> {
+    /// `None` where the URL or a path is not known.
+    score: Option<i32>,
+    records: Vec<Value<'a>>,
+    base: String,
+    params: Params,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn router_export(
+        &mut self,
+        from: FileId,
+        package: &'a str,
+        name: &'a str,
+    ) -> Option<Value<'a>> {
+        let context = |this: &Self, key| {
+            this.native(move |this, _| this.provided(key).unwrap_or(Value::UNKNOWN))
+        };
+        let is_router = package.contains("rout")
+            || ["@remix-run", "wouter", "gatsby"].iter().any(|known| package.starts_with(known));
+        Some(match name {
+            "default" if package == "next/link" => self.element_like("a"),
+            "useParams" => context(self, PARAMS),
+            _ if !is_router => return None,
+            "Link" | "NavLink" | "RouterLink" => self.element_like("a"),
+            "Outlet" => context(self, OUTLET),
+            "useLoaderData" => context(self, DATA),
+            "Navigate" | "Redirect" | "Scripts" | "HeadContent" | "ScrollRestoration" | "Meta"
+            | "Links" => self.constant(Value::Null),
+            "BrowserRouter" | "Router" => self.transparent(),
+            "HashRouter" | "MemoryRouter" => self.native(|this, arguments| {
+                this.provide(HASH, Value::Null);
+                this.member(arguments.at(0), CHILDREN)
+            }),
+            "createRoutesFromElements" | "createBrowserRouter" => self.identity(),
+            "createHashRouter" | "createMemoryRouter" => {
+                self.native(|this, arguments| this.object(&[(HASH, arguments.at(0))]))
+            }
+            "useRoutes" => self.native(|this, arguments| this.routed(arguments.at(0), false)),
+            "RouterProvider" => {
+                self.native(|this, arguments| match this.path(arguments.at(0), &["router"]) {
+                    router @ Value::Object(_) => this
+                        .get(router, HASH)
+                        .map_or(Value::UNKNOWN, |table| this.routed(table, true)),
+                    router => this.routed(router, false),
+                })
+            }
+            "Routes" | "Switch" => self.native(|this, arguments| {
+                let table = this.member(arguments.at(0), CHILDREN);
+                this.routed(table, false)
+            }),
+            // Alone, a route does not know its rivals, and so may not be chosen.
+            "Route" => self.native(|this, arguments| {
+                let view = this.routed(this.list([arguments.at(0)]), false);
+                this.either([view, Value::Null])
+            }),
+            "createRootRoute" => self.native(Self::file_route),
+            "createFileRoute" | "createLazyFileRoute" | "createRootRouteWithContext" => {
+                self.constant(self.native(Self::file_route))
+            }
+            "RouterView" => self.native(move |this, arguments| {
+                let view = this.provided(OUTLET).unwrap_or_else(|| this.vue_routes(from));
+                let slot =
+                    this.object(&[("Component", this.constant(view)), ("route", Value::Later)]);
+                this.get(arguments.at(0), CHILDREN)
+                    .map_or(view, |children| this.call(children, &[slot]))
+            }),
+            _ => return None,
+        })
+    }
+
+    /// TanStack's route object.
+    fn file_route(&mut self, arguments: Arguments<'a>) -> Value<'a> {
+        let options = arguments.at(0);
+        let params = self.native(|this, _| this.provided(PARAMS).unwrap_or(Value::UNKNOWN));
+        let data = self.native(move |this, _| this.load(options));
+        self.extended(
+            Value::UNKNOWN,
+            &[("options", options), ("useLoaderData", data), ("useParams", params)],
+        )
+    }
+
+    fn load(&mut self, record: Value<'a>) -> Value<'a> {
+        let request = self.extended(
+            Value::UNKNOWN,
+            &[("params", self.provided(PARAMS).unwrap_or(Value::UNKNOWN))],
+        );
+        self.get(record, "loader").map_or(Value::UNKNOWN, |loader| self.call(loader, &[request]))
+    }
+
+    /// The view of the table that the app gives to Vue's router.
+    fn vue_routes(&mut self, from: FileId) -> Value<'a> {
+        let project = self.world.project;
+        let package = project.package_of(from);
+        let usual =
+            ["src/router", "src/main"].iter().filter_map(|name| project.complete(package, name));
+        let makes_router = |file: &FileId| {
+            project
+                .text(*file)
+                .is_ok_and(|text| text.contains("createRouter") || text.contains("Router({"))
+        };
+        let mut files: Vec<_> = usual.filter(makes_router).collect();
+        if files.is_empty() {
+            files = project
+                .mentioning("vue-router")
+                .into_iter()
+                .filter(|file| project.package_of(*file) == package)
+                .filter(makes_router)
+                .collect();
+        }
+        let is_router = |expr: &Expr| expr.field("routes").is_some();
+        let mut views = Vec::new();
+        for file in files {
+            let is_hash = project
+                .text(file)
+                .is_ok_and(|text| text.contains("HashHistory(") || !text.contains("history"));
+            for (options, scope) in self.find_exprs(file, &is_router) {
+                let options = self.eval(options, scope);
+                let table = self.member(options, "routes");
+                views.push(self.routed(table, is_hash));
+            }
+        }
+        if views.is_empty() { Value::UNKNOWN } else { self.either(views) }
+    }
+
+    pub(in crate::eval) fn params(&mut self, params: &Params) -> Value<'a> {
+        let fields: Vec<_> = params
+            .iter()
+            .map(|(name, value)| (self.intern(name), self.computed(value, 0)))
+            .collect();
+        self.extended(Value::UNKNOWN, &fields)
+    }
+
+    /// The view of the closest routes of `table`.
+    fn routed(&mut self, table: Value<'a>, is_hash: bool) -> Value<'a> {
+        // An exploration follows every page.
+        let url = self
+            .world
+            .url
+            .filter(|_| !is_hash && self.provided(HASH).is_none() && !self.agenda.is_active());
+        let base = self.provided(BASE).and_then(|base| self.known(base)).unwrap_or_default();
+        let mut fits = Vec::new();
+        self.fit_table(table, base, url, &mut Vec::new(), &mut fits);
+        if fits.is_empty() && !base.is_empty() {
+            // Some routers take a nested route's path from the root, and some from its parent.
+            let url = url.map(|url| {
+                url.get(Pattern::segments(base.trim_end_matches('*')).len()..).unwrap_or_default()
+            });
+            self.fit_table(table, "", url, &mut Vec::new(), &mut fits);
+        }
+        let best = fits.iter().filter_map(|fit| fit.score).max();
+        fits.retain(|fit| fit.score.is_none() || fit.score == best);
+        let mut views = Vec::new();
+        for fit in fits {
+            let (params, base) = (self.params(&fit.params), self.computed(&fit.base, 0));
+            let view = fit.records.iter().rev().fold(Value::Null, |outlet, &record| {
+                let route = self.native(move |this, _| {
+                    [(PARAMS, params), (BASE, base)]
+                        .into_iter()
+                        .for_each(|(key, value)| this.provide(key, value));
+                    this.route_record(record, outlet)
+                });
+                self.node("", Some(route), Value::Null)
+            });
+            views.push(view);
+        }
+        self.either(views)
+    }
+
+    fn fit_table(
+        &mut self,
+        table: Value<'a>,
+        base: &str,
+        url: Option<&[String]>,
+        above: &mut Vec<Value<'a>>,
+        fits: &mut Vec<Fit<'a>>,
+    ) {
+        for entry in self.options(table) {
+            let record = match *entry {
+                _ if above.len() > DEEPEST || !self.spend(1) => continue,
+                Value::List(items) => {
+                    items.iter().for_each(|item| {
+                        _ = self.nested(|this| {
+                            (this.fit_table(item.value, base, url, above, fits), Value::Null).1
+                        })
+                    });
+                    continue;
+                }
+                Value::Node(node) => node.props,
+                Value::Object(_) => *entry,
+                unknown if unknown.is_unknown() => {
+                    self.object(&[("element", Value::UNKNOWN), ("path", Value::UNKNOWN)])
+                }
+                _ => continue,
+            };
+            let path = self.get(record, "path");
+            let known = path.map_or(Some(""), |path| self.known(path));
+            let full = Pattern::join(base, known.unwrap_or_default());
+            let url = url.filter(|_| known.is_some());
+            above.push(record);
+            let (before, children) = (fits.len(), self.member(record, CHILDREN));
+            if self.is_table(children) {
+                self.fit_table(children, &full, url, above, fits);
+            }
+            let score = url.map(|url| Pattern::new(&full).fit(url));
+            let redirects = self.get(record, "redirect").is_some();
+            let is_outdone = |(score, _): &(i32, Params)| {
+                fits[before..].iter().any(|fit| fit.score >= Some(*score))
+            };
+            match score {
+                _ if redirects => {}
+                Some(fit) => {
+                    let fit = fit.filter(|fit| !is_outdone(fit));
+                    fits.extend(fit.map(|(score, params)| Fit {
+                        score: Some(score),
+                        records: above.clone(),
+                        base: full,
+                        params,
+                    }));
+                }
+                None => fits.push(Fit {
+                    score: None,
+                    records: above.clone(),
+                    base: full,
+                    params: Params::new(),
+                }),
+            }
+            above.pop();
+        }
+    }
+
+    /// Whether a route's children are routes, and not its content.
+    fn is_table(&mut self, children: Value<'a>) -> bool {
+        self.options(children).iter().any(|option| match *option {
+            Value::List(items) => items.iter().any(|item| {
+                !matches!(self.force(item.value), Value::List(_)) && self.is_table(item.value)
+            }),
+            Value::Node(node) => {
+                node.name.ends_with("Route") && self.get(node.props, "element").is_some()
+            }
+            other => matches!(other, Value::Object(_)),
+        })
+    }
+
+    /// What one route shows, with `outlet` inside it.
+    pub(in crate::eval) fn route_record(
+        &mut self,
+        record: Value<'a>,
+        outlet: Value<'a>,
+    ) -> Value<'a> {
+        self.provide(OUTLET, outlet);
+        self.provide(DATA, self.lazy(move |this| this.load(record)));
+        if let Some(element) = self.get(record, "element") {
+            return element;
+        }
+        let named = self.path(record, &["components", "default"]);
+        let component = ["component", "Component", "render", "lazy"]
+            .iter()
+            .find_map(|name| self.get(record, name));
+        let Some(mut component) = component.or(matches!(named, Value::Closure(_)).then_some(named))
+        else {
+            let children = self.member(record, CHILDREN);
+            return if self.is_table(children) || matches!(children, Value::Null) {
+                outlet
+            } else {
+                children
+            };
+        };
+        // A function without params may only load the component.
+        if let Value::Closure(closure) = self.force(component)
+            && closure.function.params.is_empty()
+        {
+            let loaded = self.call(component, &[]);
+            component = match self.force(loaded) {
+                module @ Value::Module(_) => self.get(module, "Component").unwrap_or(module),
+                other => other,
+            };
+        }
+        self.node("", Some(component), Value::Later)
+    }
+}

@@ -1,0 +1,329 @@
+//! Evaluates the IR symbolically: lazily, within a budget, and with every string remembering the
+//! source that it came from. It never runs the project's code, and an unknown condition keeps
+//! both branches.
+
+mod call;
+mod compare;
+mod explore;
+mod expr;
+mod gap;
+mod html;
+mod library;
+mod list;
+mod mutation;
+mod object;
+mod page;
+mod scope;
+mod string;
+mod uses;
+mod value;
+mod view;
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use bumpalo::Bump;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::scope::Scope;
+use self::value::{Arguments, Entry, Foreign, Item, Node, Thunk, Times, Value};
+use crate::ir::{FileId, Function, Literal, Module, Site};
+use crate::limits;
+use crate::project::Project;
+use crate::text::{self, Dialect, Form};
+
+pub(crate) use page::{Root, Seat};
+pub(crate) use string::{WILD, fits};
+pub(crate) use uses::{Sink, Use, UseKind};
+pub(crate) use value::{Piece, Source, Taint};
+pub(crate) use view::{Classes, Element, Shape, View};
+
+/// All that an evaluation reads.
+#[derive(Clone, Copy)]
+pub(crate) struct World<'a> {
+    pub project: &'a Project,
+    pub arena: &'a Bump,
+    /// Modules that stand in for those on disk.
+    pub patched: &'a [(FileId, Module)],
+    /// The segments of the page's URL, where it is known.
+    pub url: Option<&'a [String]>,
+    /// The files that hold a text of the batch. They decide which catalogs are read.
+    pub holders: &'a [FileId],
+}
+
+impl<'a> World<'a> {
+    pub fn module(self, file: FileId) -> Option<&'a Module> {
+        let patched = self.patched.iter().find(|(patched, _)| *patched == file);
+        patched.map(|(_, module)| module).or_else(|| self.project.module(file).ok())
+    }
+}
+
+pub(crate) struct Evaluator<'a> {
+    pub world: World<'a>,
+    modules: FxHashMap<FileId, &'a Scope<'a>>,
+    written: FxHashMap<FileId, mutation::Written<'a>>,
+    frame: &'a Frame<'a>,
+    /// The expression being worked on, for the record of uses.
+    site: Site,
+    steps: usize,
+    depth: usize,
+    watch: uses::Watch<'a>,
+    agenda: explore::Agenda<'a>,
+    library: library::State<'a>,
+}
+
+/// The call that an evaluation is part of.
+pub(crate) struct Frame<'a> {
+    function: Option<&'a Function>,
+    caller: Option<&'a Frame<'a>>,
+    /// The component being rendered, whose ancestors provide its contexts.
+    view: Option<&'a View<'a>>,
+    /// Whether all of the code runs, and not only what a value needs.
+    is_eager: bool,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(world: World<'a>) -> Self {
+        Self {
+            world,
+            modules: FxHashMap::default(),
+            written: FxHashMap::default(),
+            frame: world.arena.alloc(Frame {
+                function: None,
+                caller: None,
+                view: None,
+                is_eager: false,
+            }),
+            site: Site::default(),
+            steps: 0,
+            depth: 0,
+            watch: uses::Watch::default(),
+            agenda: explore::Agenda::default(),
+            library: library::State::default(),
+        }
+    }
+
+    /// Whether the budget ran out. What was evaluated since is wrong, and must be dropped.
+    pub fn is_exhausted(&self) -> bool {
+        self.steps > limits::STEPS
+    }
+
+    pub fn renew_budget(&mut self) {
+        self.steps = 0;
+    }
+
+    /// Pays for some work, and says whether it may go on.
+    pub fn spend(&mut self, steps: usize) -> bool {
+        let is_due = (self.steps + steps) >> 10 != self.steps >> 10;
+        self.steps += steps;
+        if is_due && self.world.arena.allocated_bytes() > limits::VALUE_BYTES {
+            self.steps += limits::STEPS;
+        }
+        !self.is_exhausted()
+    }
+
+    /// Runs `work` one level deeper, unless that is past a limit.
+    fn nested(&mut self, work: impl FnOnce(&mut Self) -> Value<'a>) -> Value<'a> {
+        if !self.spend(if self.depth < limits::EVALUATION_DEPTH { 1 } else { limits::STEPS }) {
+            return Value::UNKNOWN;
+        }
+        self.depth += 1;
+        let value = work(self);
+        self.depth -= 1;
+        value
+    }
+
+    fn within<T>(&mut self, frame: &'a Frame<'a>, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (std::mem::replace(&mut self.frame, frame), self.site);
+        let result = work(self);
+        (self.frame, self.site) = outer;
+        result
+    }
+
+    fn alloc<T>(&self, value: T) -> &'a T {
+        self.world.arena.alloc(value)
+    }
+
+    fn slice<T: Copy>(&self, values: &[T]) -> &'a [T] {
+        self.world.arena.alloc_slice_copy(values)
+    }
+
+    fn intern(&self, text: &str) -> &'a str {
+        self.world.arena.alloc_str(text)
+    }
+
+    /// A value that is worked out on first use.
+    fn lazy(&self, job: impl Fn(&mut Self) -> Value<'a> + Copy + 'a) -> Value<'a> {
+        Value::Lazy(self.alloc(Thunk {
+            job: self.alloc(job),
+            frame: self.frame,
+            value: Cell::new(None),
+        }))
+    }
+
+    fn native(
+        &self,
+        function: impl Fn(&mut Self, Arguments<'a>) -> Value<'a> + Copy + 'a,
+    ) -> Value<'a> {
+        Value::Native(self.alloc(function))
+    }
+
+    /// The value itself: not lazy, and not in a ref.
+    fn force(&mut self, value: Value<'a>) -> Value<'a> {
+        match self.force_to_ref(value) {
+            Value::Ref(inner) => self.nested(|this| this.force(*inner)),
+            Value::Either(options)
+                if options.iter().any(|option| matches!(option, Value::Ref(_))) =>
+            {
+                let options: Vec<_> =
+                    options.iter().map(|option| self.nested(|this| this.force(*option))).collect();
+                self.either(options)
+            }
+            value => value,
+        }
+    }
+
+    fn force_to_ref(&mut self, value: Value<'a>) -> Value<'a> {
+        let Value::Lazy(thunk) = value else { return value };
+        if let Some(value) = thunk.value.get() {
+            return value;
+        }
+        thunk.value.set(Some(Value::Later));
+        let value = self.nested(|this| {
+            let value = this.within(thunk.frame, thunk.job);
+            this.force_to_ref(value)
+        });
+        thunk.value.set(Some(value));
+        value
+    }
+
+    fn either(&mut self, options: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
+        let mut flat = Vec::new();
+        for option in options {
+            match self.force_to_ref(option) {
+                Value::Either(inner) => flat.extend(inner),
+                option => flat.push(option),
+            }
+        }
+        let mut seen = FxHashSet::default();
+        flat.retain(|option| option.address().is_none_or(|address| seen.insert(address)));
+        match flat[..] {
+            _ if !self.spend(flat.len()) => Value::UNKNOWN,
+            [] => Value::Null,
+            [only] => only,
+            _ => Value::Either(self.slice(&flat)),
+        }
+    }
+
+    /// The values that `value` may be.
+    fn options(&mut self, value: Value<'a>) -> &'a [Value<'a>] {
+        match self.force(value) {
+            Value::Either(options) => options,
+            value => self.slice(&[value]),
+        }
+    }
+
+    /// Applies `work` to each value that `value` may be.
+    fn each(
+        &mut self,
+        value: Value<'a>,
+        mut work: impl FnMut(&mut Self, Value<'a>) -> Value<'a>,
+    ) -> Value<'a> {
+        match self.force(value) {
+            Value::Either(options) => {
+                let results: Vec<_> =
+                    options.iter().map(|option| self.nested(|this| work(this, *option))).collect();
+                self.either(results)
+            }
+            value => self.nested(|this| work(this, value)),
+        }
+    }
+
+    fn piece(&self, text: &'a str, source: Source<'a>, taint: Taint) -> &'a Piece<'a> {
+        self.alloc(Piece { text, source, taint, shown_by: None, is_escaped: false })
+    }
+
+    fn literal(&self, literal: &'a Literal) -> &'a Piece<'a> {
+        self.piece(&literal.value, Source::Literal(literal), self.watch.taint_of(literal))
+    }
+
+    /// A string that has no source to change.
+    fn computed(&mut self, text: &str, taint: Taint) -> Value<'a> {
+        if self.spend(text.len() / 64) {
+            Value::Text(self.piece(self.intern(text), Source::Computed, taint))
+        } else {
+            Value::UNKNOWN
+        }
+    }
+
+    /// A range of `whole`, read in `form`.
+    fn part(&self, whole: &'a Piece<'a>, range: Range<usize>, form: Form) -> Value<'a> {
+        if form == Form::Plain && range.len() == whole.text.len() {
+            return Value::Text(whole);
+        }
+        let text =
+            self.intern(&text::decode(form, whole.text.get(range.clone()).unwrap_or_default()));
+        let source = Source::Part { whole, range, form };
+        Value::Text(self.alloc(Piece { text, source, ..whole.clone() }))
+    }
+
+    fn items_of(&self, values: impl IntoIterator<Item = Value<'a>>) -> &'a [Item<'a>] {
+        self.slice(&values.into_iter().map(Value::once).collect::<Vec<_>>())
+    }
+
+    fn list(&self, values: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
+        Value::List(self.items_of(values))
+    }
+
+    fn concat(&self, values: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
+        match self.items_of(values) {
+            [Item { value: text @ Value::Text(_), .. }] => *text,
+            items => Value::Concat(items),
+        }
+    }
+
+    /// A list of any length, whose items are each `value`.
+    fn many(&self, value: Value<'a>) -> Value<'a> {
+        Value::List(self.slice(&[value.times(Times::Many)]))
+    }
+
+    fn object(&self, fields: &[(&'a str, Value<'a>)]) -> Value<'a> {
+        self.extended(Value::Null, fields)
+    }
+
+    /// `base` with more fields.
+    fn extended(&self, base: Value<'a>, fields: &[(&'a str, Value<'a>)]) -> Value<'a> {
+        let fields = fields.iter().map(|(name, value)| Entry::field(name, *value));
+        Value::Object(
+            self.slice(&[Entry::Spread(base)].into_iter().chain(fields).collect::<Vec<_>>()),
+        )
+    }
+
+    fn foreign(&self, package: &'a str, name: &'a str, given: &[Value<'a>]) -> Value<'a> {
+        Value::Foreign(self.alloc(Foreign {
+            package,
+            name,
+            owner: None,
+            is_result: false,
+            given: self.slice(given),
+        }))
+    }
+
+    /// A node that a framework makes. Without a component it is an HTML element.
+    fn node(&mut self, name: &'a str, component: Option<Value<'a>>, props: Value<'a>) -> Value<'a> {
+        self.place(Node {
+            name,
+            component,
+            props,
+            dialect: Dialect::Html,
+            site: self.site,
+            frame: self.frame,
+        })
+    }
+
+    fn place(&mut self, node: Node<'a>) -> Value<'a> {
+        let node = Value::Node(self.alloc(node));
+        self.put_on_agenda(node);
+        node
+    }
+}

@@ -1,0 +1,486 @@
+//! Variables that are written to. When one is read, its writes are sought out in its block, and
+//! its value is any that it holds along the way.
+
+use std::{ptr, slice};
+
+use rustc_hash::FxHashSet;
+
+use super::call::{CALL, holds};
+use super::value::{Entry, Item, Times, Value};
+use super::{Evaluator, Frame, Scope};
+use crate::ir::{CHILDREN, Expr, FileId, Function, Key, Kind, Operator, Stmt, each_in_block};
+
+/// The names that a module writes to anywhere.
+#[derive(Default)]
+pub(super) struct Written<'a> {
+    variables: FxHashSet<String>,
+    fields: FxHashSet<&'a str>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Change {
+    Set,
+    /// `+=`.
+    Append,
+    Push,
+    /// The order or the number of a list's items changes.
+    Disturb,
+}
+
+/// An expression that writes to a variable, or to a path of members below it.
+pub(super) struct Write<'a> {
+    pub variable: &'a str,
+    /// Whether `variable` is the name of its setter, as React has them.
+    by_setter: bool,
+    pub path: Vec<Step<'a>>,
+    pub change: Change,
+    pub values: &'a [Expr],
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Step<'a> {
+    Name(&'a str),
+    Computed(&'a Expr),
+}
+
+impl<'a> Write<'a> {
+    pub fn of(expr: &'a Expr) -> Option<Self> {
+        match &expr.kind {
+            Kind::Assign { target, value, appends } => Self::to(
+                target,
+                if *appends { Change::Append } else { Change::Set },
+                slice::from_ref(value),
+            ),
+            Kind::Call(callee, values) => match &callee.kind {
+                Kind::Name(name) if name.strip_prefix("set")?.starts_with(char::is_uppercase) => {
+                    Some(Self {
+                        variable: name,
+                        by_setter: true,
+                        path: Vec::new(),
+                        change: Change::Set,
+                        values,
+                    })
+                }
+                Kind::Member(object, Key::Name(method)) => Self::by_method(object, method, values),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    pub fn by_method(object: &'a Expr, method: &str, values: &'a [Expr]) -> Option<Self> {
+        let below = |step, change, values| {
+            Self::to(object, change, values).map(|mut write| (write.path.push(step), write).1)
+        };
+        match (method, values) {
+            ("push" | "add", _) => Self::to(object, Change::Push, values),
+            ("unshift" | "splice" | "sort" | "reverse" | "shift" | "pop", _) => {
+                Self::to(object, Change::Disturb, if method == "unshift" { values } else { &[] })
+            }
+            ("set" | "update", [_]) => Self::to(object, Change::Set, values),
+            ("set", [key, value]) => {
+                below(Step::Computed(key), Change::Set, slice::from_ref(value))
+            }
+            ("append" | "appendChild" | "replaceChildren", _) => {
+                below(Step::Name(CHILDREN), Change::Push, values)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn to(mut target: &'a Expr, change: Change, values: &'a [Expr]) -> Option<Self> {
+        let mut path = Vec::new();
+        while let Kind::Member(object, key) = &target.kind {
+            path.insert(
+                0,
+                if let Key::Computed(key) = key {
+                    Step::Computed(key)
+                } else {
+                    Step::Name(key.text()?)
+                },
+            );
+            target = object;
+        }
+        Some(Self { variable: target.name()?, by_setter: false, path, change, values })
+    }
+
+    fn is_to(&self, name: &str) -> bool {
+        if self.by_setter {
+            self.variable[3..].eq_ignore_ascii_case(name)
+        } else {
+            self.variable == name
+        }
+    }
+}
+
+/// One variable, part of the way through its writes.
+struct Seeker<'a> {
+    name: &'a str,
+    home: &'a Scope<'a>,
+    is_ref: bool,
+    current: Value<'a>,
+    /// What `+=` has added to `current`.
+    appended: Vec<Item<'a>>,
+    /// The values that it had before it was set.
+    earlier: Vec<Value<'a>>,
+}
+
+/// How surely a write happens.
+#[derive(Clone, Copy)]
+struct When {
+    times: Times,
+    /// Whether it is in a function, which may run at any time.
+    is_deferred: bool,
+}
+
+impl<'a> Evaluator<'a> {
+    fn written(&mut self, file: FileId) -> &Written<'a> {
+        let module = self.world.module(file);
+        self.written.entry(file).or_insert_with(|| {
+            let mut written = Written::default();
+            let mut note = |expr| {
+                let Some(write) = Write::of(expr) else { return };
+                written.variables.insert(
+                    write.variable[if write.by_setter { 3 } else { 0 }..].to_ascii_lowercase(),
+                );
+                if let (Some(Step::Name(field)), Change::Set) = (write.path.last(), write.change) {
+                    written.fields.insert(field);
+                }
+            };
+            module.into_iter().for_each(|module| module.walk(&mut note));
+            written
+        })
+    }
+
+    /// Whether the module assigns to a member of that name, perhaps through another variable.
+    pub(super) fn is_assigned_field(&mut self, file: FileId, name: &str) -> bool {
+        self.written(file).fields.contains(name)
+    }
+
+    /// `value` as state: what is simple or empty now may be anything later.
+    pub(super) fn changing(&mut self, value: Value<'a>) -> Value<'a> {
+        self.lazy(move |this| match this.force_to_ref(value) {
+            Value::List([_, ..])
+            | Value::Object([_, ..])
+            | Value::Ref(_)
+            | Value::Closure(_)
+            | Value::Native(_) => value,
+            _ => this.either([value, Value::Later]),
+        })
+    }
+
+    /// The value of the variable `name`, which `block` declares as `initial`.
+    pub(super) fn with_writes(
+        &mut self,
+        name: &'a str,
+        initial: Value<'a>,
+        block: &'a [Stmt],
+        home: &'a Scope<'a>,
+    ) -> Value<'a> {
+        let variables = &self.written(home.file).variables;
+        if !(variables.contains(&name.to_ascii_lowercase()) || name == "this") {
+            return initial;
+        }
+        self.lazy(move |this| {
+            let is_ref = matches!(this.force_to_ref(initial), Value::Ref(_));
+            let mut seeker = Seeker {
+                name,
+                home,
+                is_ref,
+                current: this.force(initial),
+                appended: Vec::new(),
+                earlier: Vec::new(),
+            };
+            this.publish(&seeker);
+            let frame = this.alloc(Frame { is_eager: false, ..*this.frame });
+            this.within(frame, |this| {
+                this.seek_block(
+                    &mut seeker,
+                    block,
+                    home,
+                    When { times: Times::Once, is_deferred: false },
+                )
+            });
+            let mut last = this.so_far(&seeker);
+            for (path, change, value) in this.agenda.stored(home.file, name) {
+                last =
+                    this.written_below(last, seeker.strip(path), change, value.times(Times::Maybe));
+            }
+            let value = this.either(seeker.earlier.iter().copied().chain([last]));
+            if is_ref { Value::Ref(this.alloc(value)) } else { value }
+        })
+    }
+
+    fn so_far(&self, seeker: &Seeker<'a>) -> Value<'a> {
+        if seeker.appended.is_empty() {
+            seeker.current
+        } else {
+            Value::Concat(self.slice(&[&[seeker.current.once()], &seeker.appended[..]].concat()))
+        }
+    }
+
+    /// Lets the writes that follow read the value so far.
+    fn publish(&self, seeker: &Seeker<'a>) {
+        if let Some((Value::Lazy(thunk), _)) = seeker.home.find(seeker.name) {
+            thunk.value.set(Some(if seeker.is_ref {
+                Value::Ref(self.alloc(seeker.current))
+            } else {
+                seeker.current
+            }));
+        }
+    }
+
+    fn writes_in(&mut self, expr: &'a Expr, name: &str) -> bool {
+        let (mut found, mut size) = (false, 0);
+        expr.walk(&mut |inner| {
+            size += 1;
+            found = found || Write::of(inner).is_some_and(|write| write.is_to(name));
+        });
+        self.spend(size / 16) && found
+    }
+
+    fn seek_block(
+        &mut self,
+        seeker: &mut Seeker<'a>,
+        block: &'a [Stmt],
+        scope: &'a Scope<'a>,
+        mut when: When,
+    ) {
+        for statement in block {
+            let mut writes = false;
+            each_in_block(slice::from_ref(statement), &mut |expr| {
+                writes = writes || self.writes_in(expr, seeker.name)
+            });
+            match statement {
+                _ if !writes => {}
+                Stmt::If(test, then, otherwise) => {
+                    let truth = self.test(test, scope);
+                    for (branch, _) in [(then, true), (otherwise, false)]
+                        .into_iter()
+                        .filter(|(_, side)| truth != Some(!side))
+                    {
+                        let scope = self.enter(branch, scope, &[], &[]);
+                        self.seek_group(
+                            seeker,
+                            branch,
+                            scope,
+                            when,
+                            if truth.is_some() { Times::Once } else { Times::Maybe },
+                        );
+                    }
+                }
+                Stmt::Each(pattern, list, body) => {
+                    let list = self.eval(list, scope);
+                    for item in self.items(list) {
+                        let scope =
+                            self.enter(body, scope, slice::from_ref(pattern), &[item.value]);
+                        self.seek_group(seeker, body, scope, when, item.times);
+                    }
+                }
+                _ => statement
+                    .expr()
+                    .into_iter()
+                    .for_each(|expr| self.seek_expr(seeker, expr, scope, when)),
+            }
+            if holds(slice::from_ref(statement), &|statement| {
+                matches!(statement, Stmt::Return(_) | Stmt::Break)
+            }) {
+                when.times = when.times.max(Times::Maybe);
+            }
+        }
+    }
+
+    /// Seeks in a block that runs `times`. What it appends stays together, as its tags must.
+    fn seek_group(
+        &mut self,
+        seeker: &mut Seeker<'a>,
+        block: &'a [Stmt],
+        scope: &'a Scope<'a>,
+        when: When,
+        times: Times,
+    ) {
+        let before = seeker.appended.len();
+        self.seek_block(seeker, block, scope, When { times: when.times.max(times), ..when });
+        if times != Times::Once && seeker.appended.len() > before {
+            let group = seeker.appended.split_off(before);
+            seeker.appended.push(Value::Concat(self.slice(&group)).times(times));
+        }
+    }
+
+    fn seek_expr(
+        &mut self,
+        seeker: &mut Seeker<'a>,
+        expr: &'a Expr,
+        scope: &'a Scope<'a>,
+        when: When,
+    ) {
+        if !self.writes_in(expr, seeker.name) {
+            return;
+        }
+        if let Some(write) = Write::of(expr).filter(|write| write.is_to(seeker.name))
+            && scope.find(seeker.name).is_some_and(|(_, home)| ptr::eq(home, seeker.home))
+        {
+            return self.apply(seeker, &write, scope, when);
+        }
+        let deferred = When { is_deferred: true, ..when };
+        let mut seek_call = |this: &mut Self, function: &'a Function, argument: Item<'a>, when| {
+            let scope = this.enter(
+                &function.body,
+                scope,
+                &function.params,
+                &[argument.value, Value::Later, Value::Later],
+            );
+            this.seek_group(seeker, &function.body, scope, when, argument.times);
+        };
+        if let Kind::Call(callee, arguments) = &expr.kind
+            && let Kind::Member(receiver, Key::Name(method)) = &callee.kind
+            && let Some(Kind::Function(function)) = arguments.first().map(|first| &first.kind)
+            && matches!(&**method, "forEach" | "map" | "then")
+        {
+            let value = self.eval(receiver, scope);
+            match &**method {
+                "then" => seek_call(self, function, value.times(Times::Maybe), deferred),
+                _ => {
+                    self.items(value).iter().for_each(|item| seek_call(self, function, *item, when))
+                }
+            }
+            return self.seek_expr(seeker, receiver, scope, when);
+        }
+        match &expr.kind {
+            Kind::Function(function) => {
+                seek_call(self, function, Value::Later.times(Times::Maybe), deferred)
+            }
+            kind => {
+                let is_conditional =
+                    matches!(kind, Kind::If(..) | Kind::Binary(Operator::And | Operator::Or, ..));
+                let times = when.times.max(if is_conditional { Times::Maybe } else { Times::Once });
+                expr.each_part(&mut |part| {
+                    self.seek_expr(seeker, part, scope, When { times, ..when })
+                });
+            }
+        }
+    }
+
+    fn apply(
+        &mut self,
+        seeker: &mut Seeker<'a>,
+        write: &Write<'a>,
+        scope: &'a Scope<'a>,
+        when: When,
+    ) {
+        let path = self.keys(&write.path, scope);
+        let path = seeker.strip(path);
+        let values = if write.values.is_empty() {
+            &[Value::Null.once()]
+        } else {
+            self.spread_items(write.values, scope)
+        };
+        let times = if when.is_deferred { Times::Many } else { when.times };
+        for item in values {
+            match (path, write.change) {
+                ([], Change::Append) => seeker.appended.push(item.value.once()),
+                ([], Change::Set) => {
+                    let before = self.so_far(seeker);
+                    let is_updater = write
+                        .values
+                        .first()
+                        .is_some_and(|first| matches!(first.kind, Kind::Function(_)));
+                    let value = if is_updater && (write.by_setter || seeker.is_ref) {
+                        self.call(item.value, &[before])
+                    } else {
+                        item.value
+                    };
+                    seeker.earlier.push(before);
+                    seeker.earlier.extend(when.is_deferred.then_some(Value::Later));
+                    seeker.appended.clear();
+                    seeker.current = if times == Times::Once {
+                        self.force(value)
+                    } else {
+                        self.either([before, value])
+                    };
+                }
+                _ => {
+                    seeker.current = self.written_below(
+                        seeker.current,
+                        path,
+                        write.change,
+                        item.value.times(times.max(item.times)),
+                    )
+                }
+            }
+            self.publish(seeker);
+        }
+    }
+
+    /// The keys of a path, with `None` for each that is not known.
+    pub(super) fn keys(
+        &mut self,
+        path: &[Step<'a>],
+        scope: &'a Scope<'a>,
+    ) -> &'a [Option<&'a str>] {
+        let key = |step: &Step<'a>| match *step {
+            Step::Name(name) => Some(name),
+            Step::Computed(key) => {
+                let key = self.eval(key, scope);
+                self.known(key)
+            }
+        };
+        let keys: Vec<_> = path.iter().map(key).collect();
+        self.slice(&keys)
+    }
+
+    /// `owner` after a write at `path` below it.
+    fn written_below(
+        &mut self,
+        owner: Value<'a>,
+        path: &'a [Option<&'a str>],
+        change: Change,
+        item: Item<'a>,
+    ) -> Value<'a> {
+        let Some((key, deeper)) = path.split_first() else {
+            return match change {
+                Change::Set if item.times == Times::Many => {
+                    self.either([owner, item.value, Value::Later])
+                }
+                Change::Set => self.either([owner, item.value]),
+                Change::Append => Value::Concat(self.slice(&[owner.once(), item])),
+                Change::Push => {
+                    let items = [self.items(owner), &[item]].concat();
+                    Value::List(self.slice(&items))
+                }
+                Change::Disturb => {
+                    let items = [self.items(owner), &[item]].concat();
+                    let items: Vec<_> = items
+                        .into_iter()
+                        .filter(|item| !matches!(item.value, Value::Null))
+                        .collect();
+                    self.shuffled(self.at_least(Times::Maybe, &items))
+                }
+            };
+        };
+        let (key, owner) = (*key, self.force(owner));
+        let member = self.lazy(move |this| {
+            let before = match key {
+                Some(key) => this.member(owner, key),
+                None => Value::Null,
+            };
+            this.written_below(before, deeper, change, item)
+        });
+        match (owner, key) {
+            (Value::List(items), _) if deeper.is_empty() => {
+                Value::List(self.slice(&[items, &[member.times(Times::Many)]].concat()))
+            }
+            (Value::List(_) | Value::Text(_), _) => owner,
+            (_, Some(key)) if owner.is_function() => self.object(&[(CALL, owner), (key, member)]),
+            (_, Some(key)) => self.extended(owner, &[(key, member)]),
+            (_, None) => Value::Object(self.slice(&[Entry::Spread(owner), Entry::Wild(member)])),
+        }
+    }
+}
+
+impl<'a> Seeker<'a> {
+    /// `path` without the `.value` that reaches into a ref.
+    fn strip(&self, path: &'a [Option<&'a str>]) -> &'a [Option<&'a str>] {
+        path.strip_prefix(&[Some("value")]).filter(|_| self.is_ref).unwrap_or(path)
+    }
+}

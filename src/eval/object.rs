@@ -1,0 +1,285 @@
+//! Members of objects, modules and lists.
+
+use rustc_hash::FxHashSet;
+
+use super::string::{WILD, fits};
+use super::value::{Arguments, Entry, Field, Foreign, Item, Times, Value};
+use super::{Evaluator, Scope};
+use crate::ir::Key;
+
+/// An object's fields in order, and what else it may hold.
+#[derive(Default)]
+pub(super) struct Fields<'a> {
+    pub known: Vec<(Field<'a>, Times)>,
+    pub others: Vec<Value<'a>>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn keyed(
+        &mut self,
+        object: Value<'a>,
+        key: &'a Key,
+        scope: &'a Scope<'a>,
+    ) -> Value<'a> {
+        match key {
+            Key::Name(name) => self.member(object, name),
+            Key::Written(literal) => self.member(object, &literal.value),
+            Key::Computed(key) => {
+                let key = self.eval(key, scope);
+                self.index(object, key)
+            }
+        }
+    }
+
+    pub(super) fn member(&mut self, object: Value<'a>, name: &'a str) -> Value<'a> {
+        match self.force_to_ref(object) {
+            Value::Ref(inner) if name == "value" => *inner,
+            object => self.get(object, name).unwrap_or(Value::Null),
+        }
+    }
+
+    /// The member at a path of names, worked out.
+    pub(super) fn path(&mut self, object: Value<'a>, names: &[&'a str]) -> Value<'a> {
+        let value = names.iter().fold(object, |value, name| self.member(value, name));
+        self.force(value)
+    }
+
+    /// The member `name`, unless there surely is none.
+    pub(super) fn get(&mut self, object: Value<'a>, name: &'a str) -> Option<Value<'a>> {
+        let mut found = Vec::new();
+        if !self.collect(object, name, 0, &mut found) && !found.is_empty() {
+            found.push(Value::Null);
+        }
+        if found.len() > 1 { Some(self.either(found)) } else { found.pop() }
+    }
+
+    /// Adds what the member `name` may be to `found`, and says whether it surely exists.
+    fn collect(
+        &mut self,
+        object: Value<'a>,
+        name: &'a str,
+        reader: super::Taint,
+        found: &mut Vec<Value<'a>>,
+    ) -> bool {
+        let mut is_sure = true;
+        self.each(object, |this, object| {
+            let value = match object {
+                Value::Object(entries) => {
+                    is_sure &= this.collect_entries(entries, name, reader, found);
+                    return Value::Null;
+                }
+                Value::Module(file) => this.export(file, name),
+                Value::List(items) if name == "length" || name == "size" => Some(length(items)),
+                Value::Text(_) | Value::Concat(_) if name == "length" => Some(Value::Later),
+                Value::Node(node) if name == "props" => Some(node.props),
+                Value::Node(_) if name == "type" => Some(Value::Later),
+                Value::Foreign(owner) => Some(this.foreign_member(owner, name)),
+                Value::Unknown(_) | Value::Later => Some(object),
+                _ => None,
+            };
+            is_sure &= value.is_some();
+            found.extend(value);
+            Value::Null
+        });
+        is_sure
+    }
+
+    fn collect_entries(
+        &mut self,
+        entries: &'a [Entry<'a>],
+        name: &'a str,
+        reader: super::Taint,
+        found: &mut Vec<Value<'a>>,
+    ) -> bool {
+        self.spend(entries.len() / 64);
+        for entry in entries.iter().rev() {
+            match *entry {
+                Entry::Field(field) if field.name == name => {
+                    self.note_read(field, reader);
+                    found.push(field.value);
+                    return true;
+                }
+                Entry::Without(hidden) if hidden == name => return false,
+                Entry::Spread(Value::Null) | Entry::Field(_) | Entry::Without(_) => {}
+                Entry::Spread(inner) => {
+                    let is_open = self.options(inner).iter().any(|option| option.is_unknown());
+                    if self.collect(inner, name, reader, found) && !is_open {
+                        return true;
+                    }
+                }
+                Entry::Wild(value) => found.push(value),
+            }
+        }
+        false
+    }
+
+    fn foreign_member(&mut self, owner: &'a Foreign<'a>, name: &'a str) -> Value<'a> {
+        self.library_member(owner, name).unwrap_or_else(|| {
+            Value::Foreign(self.alloc(Foreign {
+                name,
+                owner: Some(owner),
+                is_result: false,
+                ..*owner
+            }))
+        })
+    }
+
+    /// `object[key]`.
+    pub(super) fn index(&mut self, object: Value<'a>, key: Value<'a>) -> Value<'a> {
+        self.each(object, |this, object| this.each(key, |this, key| this.index_one(object, key)))
+    }
+
+    fn index_one(&mut self, object: Value<'a>, key: Value<'a>) -> Value<'a> {
+        self.note_lookup(object, key);
+        match (object, key) {
+            (Value::Null, _) | (_, Value::Null) => Value::Null,
+            (Value::List(items), _) => self.item_at(items, key),
+            (Value::Text(_) | Value::Concat(_), _) => self.call_method(object, "charAt", &[key]),
+            // An item of a package's list is known by the list's name.
+            (Value::Foreign(_), _) if !matches!(key, Value::Text(_)) => object,
+            _ => {
+                let mut found = Vec::new();
+                for spelling in self.spellings(key) {
+                    if !spelling.contains(WILD) {
+                        let reader = self.taint(key);
+                        if !self.collect(object, self.intern(&spelling), reader, &mut found) {
+                            found.push(Value::Null);
+                        }
+                        continue;
+                    }
+                    let Fields { known, others } = self.fields(object);
+                    for (field, _) in
+                        known.into_iter().filter(|(field, _)| fits(&spelling, field.name))
+                    {
+                        if !matches!(key, Value::Later) {
+                            self.note_read(field, 0);
+                        }
+                        found.push(field.value);
+                    }
+                    found.extend(others.into_iter().chain([Value::Null]));
+                }
+                self.either(found)
+            }
+        }
+    }
+
+    /// `key in object`.
+    pub(super) fn has(&mut self, object: Value<'a>, key: Value<'a>) -> Option<bool> {
+        let value = self.index(object, key);
+        self.equal(value, Value::Null).map(|is_missing| !is_missing)
+    }
+
+    /// The entry for a computed key.
+    pub(super) fn entry(&mut self, key: Value<'a>, value: Value<'a>) -> Entry<'a> {
+        let written =
+            if let Value::Text(piece) = self.force(key) { piece.whole_literal() } else { None };
+        self.known(key)
+            .map_or(Entry::Wild(value), |name| Entry::Field(Field { name, key: written, value }))
+    }
+
+    pub(super) fn fields(&mut self, object: Value<'a>) -> Fields<'a> {
+        let mut fields = Fields::default();
+        self.add_fields(object, Times::Once, &mut fields);
+        // A field keeps its first place and takes its last value.
+        let mut seen = FxHashSet::default();
+        if !fields.known.iter().all(|(field, _)| seen.insert(field.name)) {
+            fields.known.retain(|(field, _)| seen.remove(field.name));
+            for (field, _) in &mut fields.known {
+                field.value = self.get(object, field.name).unwrap_or(Value::Null);
+            }
+        }
+        fields
+    }
+
+    fn add_fields(&mut self, object: Value<'a>, times: Times, fields: &mut Fields<'a>) {
+        let times = if self.options(object).len() > 1 { Times::Maybe } else { times };
+        self.each(object, |this, object| {
+            match object {
+                Value::Object(entries) if this.spend(entries.len()) => {
+                    let start = fields.known.len();
+                    for entry in entries {
+                        match *entry {
+                            Entry::Field(field) if field.name.starts_with('%') => {}
+                            Entry::Field(field) => fields.known.push((field, times)),
+                            Entry::Spread(inner) => this.add_fields(inner, times, fields),
+                            Entry::Wild(value) => fields.others.push(value),
+                            Entry::Without(name) => fields
+                                .known
+                                .extract_if(start.., |(field, _)| field.name == name)
+                                .for_each(drop),
+                        }
+                    }
+                }
+                Value::Module(file) => {
+                    let field = |name| {
+                        (
+                            Field {
+                                name,
+                                key: None,
+                                value: this.lazy(move |this| {
+                                    this.export(file, name).unwrap_or(Value::UNKNOWN)
+                                }),
+                            },
+                            times,
+                        )
+                    };
+                    fields.known.extend(this.export_names(file).map(field));
+                }
+                Value::List(items) => fields.others.extend(items.iter().map(|item| item.value)),
+                _ => fields.others.extend(object.is_unknown().then_some(object)),
+            }
+            Value::Null
+        });
+    }
+
+    /// The list of `make(key, value)` for each field.
+    pub(super) fn map_fields(
+        &mut self,
+        object: Value<'a>,
+        make: impl Fn(&mut Self, Value<'a>, Value<'a>) -> Value<'a>,
+    ) -> Value<'a> {
+        self.each(object, |this, object| {
+            let Fields { mut known, others } = this.fields(object);
+            // JavaScript puts keys that are numbers first.
+            known.sort_by_key(|(field, _)| field.name.parse::<u32>().unwrap_or(u32::MAX));
+            let mut items = Vec::new();
+            for (field, times) in known {
+                let key = match field.key {
+                    Some(key) => Value::Text(this.literal(key)),
+                    None => this.computed(field.name, 0),
+                };
+                items.push(make(this, key, field.value).times(times));
+            }
+            items.extend(
+                others.into_iter().map(|value| make(this, Value::Later, value).times(Times::Many)),
+            );
+            Value::List(this.slice(&items))
+        })
+    }
+
+    /// A `Map` is an object too.
+    pub(super) fn map_method(
+        &mut self,
+        map: Value<'a>,
+        name: &str,
+        arguments: Arguments<'a>,
+    ) -> Value<'a> {
+        match name {
+            "get" => self.index(map, arguments.at(0)),
+            "has" | "hasOwnProperty" => Value::from_truth(self.has(map, arguments.at(0))),
+            "keys" => self.map_fields(map, |_, key, _| key),
+            "values" => self.map_fields(map, |_, _, value| value),
+            "entries" => self.map_fields(map, |this, key, value| this.list([key, value])),
+            "json" => map,
+            _ => Value::Later,
+        }
+    }
+}
+
+fn length<'a>(items: &[Item]) -> Value<'a> {
+    if items.iter().all(|item| item.times == Times::Once) {
+        Value::number(items.len())
+    } else {
+        Value::Later
+    }
+}

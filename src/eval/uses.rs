@@ -1,0 +1,360 @@
+//! Watches some literals, and records what the program does with them besides showing them.
+
+use rustc_hash::FxHashMap;
+
+use super::value::{Field, Foreign, Node, Taint, Value};
+use super::{Evaluator, gap};
+use crate::ir::{CHILDREN, Literal, Site};
+
+/// One use of the watched literals in `taint`.
+#[derive(Clone, Copy)]
+pub(crate) struct Use<'a> {
+    pub taint: Taint,
+    pub site: Site,
+    pub kind: UseKind<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum UseKind<'a> {
+    /// As text on the page. Without a literal, a text that was computed from it.
+    Shown(Option<&'a Literal>),
+    /// In an attribute that only describes, such as `alt`.
+    Describes,
+    Arithmetic,
+    /// It is compared with this literal or looks up this key, which must go on being equal.
+    Partner(&'a Literal),
+    Sink(Sink),
+}
+
+/// A use that a new text could break.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+pub(crate) enum Sink {
+    #[error("the new text is already a key or a case here")]
+    Clash,
+    #[error("it is also part of an address")]
+    Address,
+    #[error("it is also part of an id or a class")]
+    Name,
+    #[error("it is also a value that is submitted or stored")]
+    Value,
+    #[error("it also sets an attribute or a style")]
+    Attribute,
+    #[error("it is also passed to code outside the project")]
+    Code,
+    #[error("the program also branches on its spelling")]
+    Logic,
+    #[error("it is also compared with a value from elsewhere")]
+    Outside,
+    #[error("it also looks up a key that cannot be renamed")]
+    Lookup,
+    #[error("another reader may need the old key")]
+    OtherReader,
+}
+
+#[derive(Default)]
+pub(super) struct Watch<'a> {
+    literals: FxHashMap<Site, Taint>,
+    /// For each bit, the text that its literals are about to get.
+    new_texts: Vec<&'a str>,
+    pub uses: Vec<Use<'a>>,
+    /// The deep taint of values by their address, and by whether views count.
+    pub depths: FxHashMap<(usize, bool), Taint>,
+}
+
+impl<'a> Watch<'a> {
+    pub fn taint_of(&self, literal: &Literal) -> Taint {
+        self.literals.get(&literal.site).copied().unwrap_or(0)
+    }
+
+    pub fn new_texts(&self, taint: Taint) -> Vec<(Taint, &'a str)> {
+        let bits = self.new_texts.iter().enumerate().map(|(index, text)| (1 << index, *text));
+        bits.filter(|(bit, _)| taint & bit != 0).collect()
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    /// Watches literals that will all get `new_text`, and gives their bit. There are 64 bits.
+    pub fn watch(&mut self, literals: impl IntoIterator<Item = Site>, new_text: &str) -> Taint {
+        let Some(bit) = Taint::checked_shl(1, self.watch.new_texts.len() as u32) else { return 0 };
+        self.watch.new_texts.push(self.intern(new_text));
+        literals.into_iter().for_each(|site| *self.watch.literals.entry(site).or_default() |= bit);
+        bit
+    }
+
+    pub fn uses(&self) -> &[Use<'a>] {
+        &self.watch.uses
+    }
+
+    pub(super) fn note(&mut self, taint: Taint, kind: UseKind<'a>) {
+        if taint != 0 {
+            self.watch.uses.push(Use { taint, site: self.site, kind });
+        }
+    }
+
+    /// The watched literals that `value` is made from, as a string or a number.
+    pub(super) fn taint(&mut self, value: Value<'a>) -> Taint {
+        let mut taint = 0;
+        if !self.watch.literals.is_empty() {
+            self.each(value, |this, option| {
+                taint |= match option {
+                    Value::Text(piece) | Value::Number(_, Some(piece)) => piece.taint,
+                    Value::Unknown(taint) => taint,
+                    Value::Concat(parts) => {
+                        parts.iter().fold(0, |taint, part| taint | this.taint(part.value))
+                    }
+                    Value::Foreign(foreign) => this
+                        .guesses(foreign)
+                        .iter()
+                        .fold(0, |taint, guess| taint | this.taint(*guess)),
+                    _ => 0,
+                };
+                Value::Null
+            });
+        }
+        taint
+    }
+
+    /// The watched literals anywhere inside `value`.
+    pub(super) fn deep_taint(&mut self, value: Value<'a>) -> Taint {
+        self.taint_inside(value, true)
+    }
+
+    pub(super) fn taint_inside(&mut self, value: Value<'a>, in_views: bool) -> Taint {
+        let mut taint = 0;
+        if self.watch.literals.is_empty() {
+            return 0;
+        }
+        self.each(value, |this, option| {
+            let key = option.address().map(|address| (address, in_views));
+            if let Some(known) = key.and_then(|key| this.watch.depths.get(&key)) {
+                taint |= known;
+                return Value::Null;
+            }
+            this.watch.depths.extend(key.map(|key| (key, 0)));
+            let (mut own, mut inside) = (0, Vec::new());
+            match option {
+                Value::List(items) => inside.extend(items.iter().map(|item| item.value)),
+                Value::Node(node) if in_views => inside.push(node.props),
+                Value::Foreign(foreign) => inside.extend(foreign.given),
+                Value::Object(_) => {
+                    let fields = this.fields(option);
+                    own = fields
+                        .known
+                        .iter()
+                        .filter_map(|(field, _)| field.key)
+                        .fold(0, |own, key| own | this.watch.taint_of(key));
+                    inside.extend(
+                        fields.known.iter().map(|(field, _)| field.value).chain(fields.others),
+                    );
+                }
+                _ => own = this.taint(option),
+            }
+            own =
+                inside.into_iter().fold(own, |own, inner| own | this.taint_inside(inner, in_views));
+            this.watch.depths.extend(key.map(|key| (key, own)));
+            taint |= own;
+            Value::Null
+        });
+        taint
+    }
+
+    pub(super) fn note_comparison(
+        &mut self,
+        own: Value<'a>,
+        other: Value<'a>,
+        is_equal: Option<bool>,
+    ) {
+        let taint = self.taint(own);
+        let taint = if taint == 0 { return } else { taint & !self.taint(other) };
+        let whole =
+            |value| if let Value::Text(piece) = value { piece.whole_literal() } else { None };
+        let kind = match (own, other, is_equal) {
+            (Value::Number(..), ..) => UseKind::Arithmetic,
+            (_, Value::Later | Value::Null | Value::Bool(_), _) => return,
+            (_, Value::Text(piece), Some(false)) => {
+                let clashes =
+                    self.watch.new_texts(taint).into_iter().filter(|(_, new)| *new == piece.text);
+                return self
+                    .note(clashes.fold(0, |all, (bit, _)| all | bit), UseKind::Sink(Sink::Clash));
+            }
+            (.., Some(false)) => return,
+            (.., Some(true)) => {
+                whole(own).and(whole(other)).map_or(UseKind::Sink(Sink::Logic), UseKind::Partner)
+            }
+            (.., None) => UseKind::Sink(Sink::Outside),
+        };
+        self.note(taint, kind);
+    }
+
+    pub(super) fn note_lookup(&mut self, object: Value<'a>, key: Value<'a>) {
+        let taint = self.taint(key);
+        match (object, key) {
+            _ if taint == 0 => {}
+            (Value::Later | Value::Null, _) => {}
+            (Value::List(_), Value::Number(..)) => self.note(taint, UseKind::Arithmetic),
+            (Value::Object(_), Value::Text(piece) | Value::Number(_, Some(piece)))
+                if piece.whole_literal().is_some() =>
+            {
+                let fields = self.fields(object);
+                for (bit, new) in self.watch.new_texts(taint) {
+                    let clashes = fields
+                        .known
+                        .iter()
+                        .any(|(field, _)| field.name == new && field.name != piece.text);
+                    self.note(if clashes { bit } else { 0 }, UseKind::Sink(Sink::Clash));
+                }
+                let is_open = fields
+                    .others
+                    .iter()
+                    .any(|other| matches!(other, Value::Unknown(_) | Value::Foreign(_)));
+                self.note(if is_open { taint } else { 0 }, UseKind::Sink(Sink::Lookup));
+            }
+            (Value::Object([]), _) => {}
+            _ => self.note(taint, UseKind::Sink(Sink::Lookup)),
+        }
+    }
+
+    /// A field is read by a key that is made from the watched literals in `reader`.
+    pub(super) fn note_read(&mut self, field: Field<'a>, reader: Taint) {
+        let own = field.key.map_or(0, |key| self.watch.taint_of(key));
+        self.note(own & !reader, UseKind::Sink(Sink::OtherReader));
+        self.note(reader & !own, field.key.map_or(UseKind::Sink(Sink::Lookup), UseKind::Partner));
+    }
+
+    /// `arguments` go to code that is not read.
+    pub(super) fn note_handed_over(
+        &mut self,
+        arguments: &[Value<'a>],
+        callee: Option<&'a Foreign<'a>>,
+    ) {
+        const TELLS: [&str; 8] =
+            ["console", "alert", "confirm", "toast", "message", "notif", "error", "clipboard"];
+        const SENDS: [&str; 9] = [
+            "fetch",
+            "axios",
+            "storage",
+            "urlsearchparams",
+            "router",
+            "navigate",
+            "mutate",
+            "cookie",
+            "goto",
+        ];
+        if !self.agenda.is_active() {
+            return;
+        }
+        let names: String = std::iter::successors(callee, |foreign| foreign.owner)
+            .map(|foreign| foreign.name.to_ascii_lowercase())
+            .collect();
+        let is_among = |words: &[&str]| words.iter().any(|word| names.contains(word));
+        // A router that is being built gets the whole site, and sends none of it.
+        let sends = is_among(&SENDS)
+            && !callee.is_some_and(|callee| {
+                callee.name.starts_with("create") || callee.name.ends_with("Router")
+            });
+        for argument in arguments {
+            if let Value::Node(_) = self.force(*argument) {
+                self.agenda.add_root(*argument, true);
+            }
+            let taint =
+                if sends { self.taint_inside(*argument, false) } else { self.taint(*argument) };
+            let kind = match self.force(*argument) {
+                Value::Number(..) if !sends => UseKind::Arithmetic,
+                _ if is_among(&TELLS) => UseKind::Describes,
+                _ => UseKind::Sink(if sends { Sink::Value } else { Sink::Code }),
+            };
+            self.note(taint, kind);
+        }
+    }
+
+    /// Records what an element, or a package's component, does with its props.
+    pub(super) fn note_props(&mut self, node: &'a Node<'a>, is_gap: bool) {
+        let fields = self.fields(node.props).known;
+        let is_own_value = node.name.to_ascii_lowercase().ends_with("option")
+            && fields.iter().all(|(field, _)| field.name != "value");
+        for (Field { name, value, .. }, _) in fields {
+            let taint = self.taint_inside(value, false);
+            match sink_of(name) {
+                _ if taint == 0 => {}
+                _ if name == CHILDREN && is_own_value => {
+                    self.note(taint, UseKind::Sink(Sink::Value))
+                }
+                _ if name == CHILDREN => self.note_shown(value),
+                _ if name == "dangerouslySetInnerHTML" => {
+                    let html = self.member(value, "__html");
+                    let view = self.html(html);
+                    self.note_shown(view);
+                }
+                None => self.note(taint, UseKind::Describes),
+                Some(_) if is_gap && gap::may_show(name, true) => self.note_offered(name, value, 0),
+                Some(sink) => self.note(taint, UseKind::Sink(sink)),
+            }
+            if name.starts_with('#') || (is_gap && name == CHILDREN) {
+                self.note_shown(value);
+            }
+        }
+    }
+
+    fn note_offered(&mut self, name: &str, value: Value<'a>, depth: usize) {
+        for option in self.options(value) {
+            match *option {
+                _ if depth > gap::DEEPEST => {}
+                Value::List(items) => {
+                    for item in items {
+                        // A plain option is its own value.
+                        let taint = if name == "options" { self.taint(item.value) } else { 0 };
+                        self.note(taint, UseKind::Sink(Sink::Value));
+                        self.note_offered(name, item.value, depth + 1);
+                    }
+                }
+                Value::Object(_) => {
+                    for (field, _) in self.fields(*option).known {
+                        if let ("value" | "href" | "to" | "path" | "id", Some(sink)) =
+                            (field.name, sink_of(field.name))
+                            && let Value::Text(piece) = self.force(field.value)
+                            && piece
+                                .literal()
+                                .is_none_or(|literal| literal.key.as_deref() != Some(field.name))
+                        {
+                            self.note(piece.taint, UseKind::Sink(sink));
+                        }
+                        self.note_offered(field.name, field.value, depth + 1);
+                    }
+                }
+                _ => self.note_shown(*option),
+            }
+        }
+    }
+
+    pub(super) fn note_shown(&mut self, value: Value<'a>) {
+        self.each(value, |this, option| {
+            match option {
+                Value::Text(piece) | Value::Number(_, Some(piece)) => {
+                    this.note(piece.taint, UseKind::Shown(piece.literal()))
+                }
+                Value::List(items) | Value::Concat(items) => {
+                    items.iter().for_each(|item| this.note_shown(item.value))
+                }
+                _ => {
+                    let taint = this.taint(option);
+                    this.note(taint, UseKind::Shown(None));
+                }
+            }
+            Value::Null
+        });
+    }
+}
+
+/// What a text in this attribute can break. `None` where it only describes.
+pub(super) fn sink_of(attribute: &str) -> Option<Sink> {
+    Some(match attribute.to_ascii_lowercase().replace('-', "").as_str() {
+        "key" | "alt" | "title" | "placeholder" | "arialabel" | "ariadescription"
+        | "ariavaluetext" | "content" | "label" | "datatitle" | "datalabel" | "datatooltip"
+        | "datatip" | "datatext" => return None,
+        "href" | "src" | "srcset" | "action" | "to" | "poster" | "url" | "path" => Sink::Address,
+        "id" | "class" | "classname" | "for" | "htmlfor" | "name" | "ariacontrols"
+        | "arialabelledby" => Sink::Name,
+        "value" | "defaultvalue" | "modelvalue" => Sink::Value,
+        _ => Sink::Attribute,
+    })
+}

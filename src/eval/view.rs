@@ -1,0 +1,371 @@
+//! Values as what they render. A view is opened one level at a time, so that only the components
+//! on the way to a text are ever read.
+
+use std::cell::Cell;
+use std::iter;
+
+use super::call::CALL;
+use super::string::WILD;
+use super::value::{Item, Node, Piece, Source, Times, Value};
+use super::{Evaluator, Frame, library};
+use crate::ir::{CHILDREN, Site};
+use crate::lower::Language;
+use crate::text::Dialect;
+
+pub(crate) struct View<'a> {
+    value: Value<'a>,
+    pub parent: Option<&'a View<'a>>,
+    /// Its place among its parent's parts.
+    pub index: usize,
+    /// Whether it is part of a string, and so holds no elements.
+    pub is_text: bool,
+    shape: Cell<Option<Shape<'a>>>,
+    node: Cell<Option<&'a Node<'a>>>,
+    /// The contexts that it gives to the views inside it.
+    provides: Cell<&'a [(&'a str, Value<'a>)]>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Shape<'a> {
+    Text(&'a Piece<'a>),
+    /// Anything. State is what the page comes to hold while it is used.
+    Unknown {
+        is_state: bool,
+    },
+    Sequence(&'a [View<'a>]),
+    Either(&'a [View<'a>]),
+    /// Any number of times.
+    Repeat(&'a View<'a>),
+    Element(&'a Element<'a>),
+    /// A component from a package: it may show any of these, inside any elements of its own.
+    Gap(&'a [View<'a>]),
+}
+
+pub(crate) struct Element<'a> {
+    /// Empty where it is not known.
+    pub tag: &'a str,
+    pub content: View<'a>,
+    props: Value<'a>,
+    classes: Cell<Option<Classes<'a>>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Classes<'a> {
+    pub certain: &'a [&'a str],
+    /// The certain ones too. Each is a spelling.
+    pub possible: &'a [&'a str],
+}
+
+pub(super) enum Rendered<'a> {
+    Element(&'a str),
+    Content(Value<'a>),
+    Gap,
+}
+
+impl<'a> View<'a> {
+    pub(super) fn new(value: Value<'a>, parent: Option<&'a Self>, index: usize) -> Self {
+        let is_text =
+            parent.is_some_and(|parent| parent.is_text) || matches!(value, Value::Concat(_));
+        Self {
+            value,
+            parent,
+            index,
+            is_text,
+            shape: Cell::new(None),
+            node: Cell::new(None),
+            provides: Cell::new(&[]),
+        }
+    }
+
+    /// This view and those around it, innermost first.
+    pub fn outward(&'a self) -> impl Iterator<Item = &'a Self> {
+        iter::successors(Some(self), |view| view.parent)
+    }
+
+    /// Its shape, if it has been opened.
+    pub fn opened(&self) -> Option<Shape<'a>> {
+        self.shape.get()
+    }
+
+    /// The name and the start tag of the element or component that it was opened from.
+    pub fn tag(&self) -> Option<(&'a str, Site)> {
+        self.node.get().map(|node| (node.name, node.site))
+    }
+
+    pub fn dialect(&self) -> Option<Dialect> {
+        self.node.get().map(|node| node.dialect)
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn open(&mut self, view: &'a View<'a>) -> Shape<'a> {
+        view.shape.get().unwrap_or_else(|| {
+            let shape = if self.spend(1) {
+                self.shape_of(view)
+            } else {
+                Shape::Unknown { is_state: false }
+            };
+            view.shape.set(Some(shape));
+            shape
+        })
+    }
+
+    fn parts(&self, parent: &'a View<'a>, values: &[Value<'a>], is_text: bool) -> &'a [View<'a>] {
+        let part = |(index, value): (usize, &Value<'a>)| {
+            let view = View::new(*value, Some(parent), index);
+            View { is_text: view.is_text || is_text, ..view }
+        };
+        self.world.arena.alloc_slice_fill_iter(values.iter().enumerate().map(part))
+    }
+
+    fn shape_of(&mut self, view: &'a View<'a>) -> Shape<'a> {
+        let value = self.force(view.value);
+        let is_text = matches!(value, Value::Concat(_));
+        match value {
+            Value::Text(piece) | Value::Number(_, Some(piece)) => Shape::Text(piece),
+            Value::Number(number, None) => {
+                Shape::Text(self.piece(self.intern(&number.to_string()), Source::Computed, 0))
+            }
+            Value::List([Item { value, times: Times::Many }])
+            | Value::Concat([Item { value, times: Times::Many }]) => {
+                Shape::Repeat(&self.parts(view, &[*value], is_text)[0])
+            }
+            Value::List(items) | Value::Concat(items) => {
+                let part = |item: &'a Item<'a>| match item.times {
+                    Times::Once => item.value,
+                    Times::Maybe => self.lazy(move |this| this.either([item.value, Value::Null])),
+                    Times::Many => Value::List(std::slice::from_ref(item)),
+                };
+                Shape::Sequence(self.parts(
+                    view,
+                    &items.iter().map(part).collect::<Vec<_>>(),
+                    is_text,
+                ))
+            }
+            Value::Either(options) => Shape::Either(self.parts(view, options, false)),
+            Value::Node(node) => {
+                view.node.set(Some(node));
+                let frame = self.alloc(Frame {
+                    function: None,
+                    caller: Some(node.frame),
+                    view: Some(view),
+                    is_eager: false,
+                });
+                self.within(frame, |this| this.shape_of_node(view, node))
+            }
+            Value::Object(_) => match self.dom_node(value) {
+                Some(node) => Shape::Sequence(self.parts(view, &[node], false)),
+                None => Shape::Sequence(&[]),
+            },
+            // A slot that was not called.
+            Value::Closure(_) => {
+                let content = self.call(value, &[Value::UNKNOWN]);
+                let content =
+                    if self.force(content).is_function() { Value::UNKNOWN } else { content };
+                Shape::Sequence(self.parts(view, &[content], false))
+            }
+            Value::Foreign(foreign) => match self.guesses(foreign) {
+                [] => Shape::Unknown { is_state: false },
+                guesses => {
+                    Shape::Either(self.parts(view, &[guesses, &[Value::UNKNOWN]].concat(), false))
+                }
+            },
+            Value::Unknown(_) | Value::Later => {
+                Shape::Unknown { is_state: matches!(value, Value::Later) }
+            }
+            _ => Shape::Sequence(&[]),
+        }
+    }
+
+    fn shape_of_node(&mut self, view: &'a View<'a>, node: &'a Node<'a>) -> Shape<'a> {
+        self.site = node.site;
+        match self.render(node) {
+            Rendered::Content(content) => Shape::Sequence(self.parts(view, &[content], false)),
+            Rendered::Gap => {
+                let offers = self.offers(node);
+                Shape::Gap(self.parts(view, &offers, false))
+            }
+            Rendered::Element(tag) => {
+                let props = node.props;
+                let content = self.lazy(move |this| {
+                    match this.path(props, &["dangerouslySetInnerHTML", "__html"]) {
+                        // Only a spread of unknown props gives a plain unknown.
+                        Value::Null | Value::Unknown(_) => this.member(props, CHILDREN),
+                        html => this.html(html),
+                    }
+                });
+                let content = View { is_text: false, ..View::new(content, Some(view), 0) };
+                Shape::Element(self.alloc(Element {
+                    tag,
+                    content,
+                    props,
+                    classes: Cell::new(None),
+                }))
+            }
+        }
+    }
+
+    pub(super) fn render(&mut self, node: &'a Node<'a>) -> Rendered<'a> {
+        let Some(component) = node.component else { return Rendered::Element(node.name) };
+        let with = |this: &mut Self, component, props| {
+            this.place(Node { component: Some(component), props, frame: this.frame, ..*node })
+        };
+        Rendered::Content(match self.force(component) {
+            Value::Either(options) => {
+                let nodes: Vec<_> =
+                    options.iter().map(|option| with(self, *option, node.props)).collect();
+                self.either(nodes)
+            }
+            name @ (Value::Text(_) | Value::Concat(_)) => {
+                return match self.known(name) {
+                    Some(tag) if tag.contains('-') || tag.starts_with(char::is_uppercase) => {
+                        Rendered::Gap
+                    }
+                    tag => Rendered::Element(tag.unwrap_or_default()),
+                };
+            }
+            function @ (Value::Closure(_) | Value::Native(_)) => self.call(function, &[node.props]),
+            module @ Value::Module(_) => {
+                let component = self.member(module, "default");
+                with(self, component, node.props)
+            }
+            object @ Value::Object(_) => match self.get(object, CALL) {
+                Some(function) => {
+                    let defaults = self.member(object, "defaultProps");
+                    with(self, function, self.merged(&[defaults, node.props]))
+                }
+                None if let Some(content) = self.render_options(object, node.props) => content,
+                None => return Rendered::Gap,
+            },
+            Value::Foreign(foreign) if let Some(inner) = self.wrapped_component(foreign) => {
+                // The wrapper may add props of its own.
+                with(self, inner, self.merged(&[Value::Later, node.props]))
+            }
+            content @ (Value::Node(_) | Value::List(_) | Value::Null) => content,
+            _ => return Rendered::Gap,
+        })
+    }
+
+    /// Gives a context to all that the component being rendered holds.
+    pub(super) fn provide(&mut self, key: &'a str, value: Value<'a>) {
+        if let Some(view) = self.frame.view {
+            view.provides.set(self.slice(&[view.provides.get(), &[(key, value)]].concat()));
+        }
+    }
+
+    pub(super) fn provided(&self, key: &str) -> Option<Value<'a>> {
+        let mut contexts = self.frame.view?.outward().flat_map(|view| view.provides.get());
+        contexts.find(|(known, _)| *known == key).map(|(_, value)| *value)
+    }
+
+    /// The spellings of an attribute. A missing one is empty.
+    pub fn attribute(
+        &mut self,
+        view: &'a View<'a>,
+        element: &'a Element<'a>,
+        name: &'static str,
+    ) -> Vec<String> {
+        let values = self.attribute_values(view, element, name);
+        let value = self.either(values);
+        self.spellings(value)
+    }
+
+    /// What the element says, and what the components that it is the root of pass down to it.
+    fn attribute_values(
+        &mut self,
+        view: &'a View<'a>,
+        element: &'a Element<'a>,
+        name: &'static str,
+    ) -> Vec<Value<'a>> {
+        let mut values = vec![self.member(element.props, name)];
+        let around = view
+            .outward()
+            .skip(1)
+            .take_while(|view| !matches!(view.opened(), Some(Shape::Element(_))));
+        for (node, shape) in around.filter_map(|view| view.node.get().zip(view.opened())) {
+            // A package's component may hand its own attributes to its child.
+            let takes_child = matches!(shape, Shape::Gap(_)) && library::clones_child(self, node);
+            if takes_child || (node.dialect == Dialect::Vue && !matches!(shape, Shape::Gap(_))) {
+                let value =
+                    if takes_child { Value::UNKNOWN } else { self.member(node.props, name) };
+                values.push(self.either([value, Value::Null]));
+            }
+        }
+        // Site generators decorate what Markdown makes.
+        let is_markdown = |node: &Node| {
+            matches!(self.world.project.language(node.site.file), Language::Markdown { .. })
+        };
+        values.extend(view.node.get().is_some_and(is_markdown).then_some(Value::UNKNOWN));
+        values
+    }
+
+    pub fn classes(&mut self, view: &'a View<'a>, element: &'a Element<'a>) -> Classes<'a> {
+        element.classes.get().unwrap_or_else(|| {
+            let mut found = Vec::new();
+            let values = [
+                self.attribute_values(view, element, "class"),
+                vec![self.member(element.props, "className")],
+            ]
+            .concat();
+            values.into_iter().for_each(|value| self.add_classes(value, true, &mut found));
+            let certain: Vec<_> = found
+                .iter()
+                .filter(|(_, is_certain)| *is_certain)
+                .map(|(class, _)| *class)
+                .collect();
+            let possible: Vec<_> = found.iter().map(|(class, _)| *class).collect();
+            let classes =
+                Classes { certain: self.slice(&certain), possible: self.slice(&possible) };
+            element.classes.set(Some(classes));
+            classes
+        })
+    }
+
+    fn add_classes(
+        &mut self,
+        value: Value<'a>,
+        is_certain: bool,
+        found: &mut Vec<(&'a str, bool)>,
+    ) {
+        let is_certain = is_certain && self.options(value).len() == 1;
+        self.each(value, |this, option| {
+            match option {
+                Value::Text(piece) => found
+                    .extend(piece.text.split_ascii_whitespace().map(|class| (class, is_certain))),
+                Value::List(items) => items.iter().for_each(|item| {
+                    this.add_classes(item.value, is_certain && item.times == Times::Once, found)
+                }),
+                Value::Object(_) => {
+                    let fields = this.fields(option);
+                    found.extend(fields.others.first().map(|_| ("\0", false)));
+                    for (field, _) in fields.known {
+                        if this.truth(field.value) != Some(false) {
+                            found.extend(
+                                field.name.split_ascii_whitespace().map(|class| (class, false)),
+                            );
+                        }
+                    }
+                }
+                Value::Null | Value::Bool(_) => {}
+                _ => {
+                    let spellings = this.spellings(option);
+                    for class in
+                        spellings.iter().flat_map(|spelling| spelling.split_ascii_whitespace())
+                    {
+                        let is_certain =
+                            is_certain && spellings.len() == 1 && !class.contains(WILD);
+                        found.push((this.intern(class), is_certain));
+                        // An unknown part may hold whole classes too.
+                        if class.starts_with(WILD) || class.ends_with(WILD) {
+                            found.extend([
+                                ("\0", false),
+                                (this.intern(class.trim_matches(WILD)), false),
+                            ]);
+                        }
+                    }
+                }
+            }
+            Value::Null
+        });
+    }
+}

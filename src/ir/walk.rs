@@ -1,0 +1,102 @@
+//! Visits the expressions of a module without evaluating them.
+
+use super::{Expr, Key, Kind, Module, Property, Stmt, Tag};
+
+impl Module {
+    /// Calls `visit` on every expression outside patterns, outer ones first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        each_in_block(&self.body, &mut |expr| expr.walk(visit));
+    }
+}
+
+impl Expr {
+    /// Calls `visit` on this expression and all inside it.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        visit(self);
+        self.each_part(&mut |part| part.walk(visit));
+    }
+
+    /// Calls `visit` on the expressions directly inside this one.
+    pub fn each_part<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        match &self.kind {
+            Kind::Template(parts) | Kind::List(parts) | Kind::Unknown(parts) => {
+                parts.iter().for_each(visit)
+            }
+            Kind::Call(callee, arguments) => {
+                [&**callee].into_iter().chain(arguments).for_each(visit)
+            }
+            Kind::Object(properties) => properties.iter().map(Property::value).for_each(visit),
+            Kind::Element(element) => {
+                if let Tag::Computed(tag) = &element.tag {
+                    visit(tag);
+                }
+                element.props.iter().map(Property::value).for_each(visit);
+            }
+            Kind::Member(left, Key::Computed(right))
+            | Kind::Binary(_, left, right)
+            | Kind::Assign { target: left, value: right, .. } => {
+                [&**left, right].into_iter().for_each(visit)
+            }
+            Kind::Spread(inner)
+            | Kind::Not(inner)
+            | Kind::Show(inner, _)
+            | Kind::Member(inner, _) => visit(inner),
+            Kind::If(test, then, otherwise) => {
+                [&**test, then, otherwise].into_iter().for_each(visit)
+            }
+            Kind::Function(function) => each_in_block(&function.body, visit),
+            _ => {}
+        }
+    }
+
+    /// The value that an object literal gives to `name`.
+    pub fn field(&self, name: &str) -> Option<&Self> {
+        let Kind::Object(properties) = &self.kind else { return None };
+        let is_named = |property: &&Property| matches!(property, Property::Pair(key, _) if key.text() == Some(name));
+        properties.iter().rfind(is_named).map(Property::value)
+    }
+
+    /// For a call, the name of the function or method, with the arguments.
+    pub fn called(&self) -> Option<(&str, &[Self])> {
+        let Kind::Call(callee, arguments) = &self.kind else { return None };
+        match &callee.kind {
+            Kind::Name(name) | Kind::Member(_, Key::Name(name)) => Some((name, arguments)),
+            _ => None,
+        }
+    }
+}
+
+impl Stmt {
+    /// The statement's own expression.
+    pub fn expr(&self) -> Option<&Expr> {
+        match self {
+            Self::Let(_, expr)
+            | Self::Expr(expr)
+            | Self::Return(expr)
+            | Self::If(expr, ..)
+            | Self::Each(_, expr, _) => Some(expr),
+            Self::Throw | Self::Break => None,
+        }
+    }
+}
+
+impl Property {
+    pub fn value(&self) -> &Expr {
+        let (Self::Pair(_, value) | Self::Spread(value)) = self;
+        value
+    }
+}
+
+/// Calls `visit` on each statement's own expression, in nested blocks too.
+pub(crate) fn each_in_block<'a>(block: &'a [Stmt], visit: &mut dyn FnMut(&'a Expr)) {
+    for statement in block {
+        statement.expr().into_iter().for_each(&mut *visit);
+        match statement {
+            Stmt::If(_, then, otherwise) => {
+                [then, otherwise].into_iter().for_each(|branch| each_in_block(branch, visit))
+            }
+            Stmt::Each(_, _, body) => each_in_block(body, visit),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Parses a file of any supported language and lowers it to the IR.
+
+mod elixir;
+mod json;
+mod markdown;
+pub(crate) mod markup;
+mod script;
+mod yaml;
+
+use std::ops::Range;
+use std::time::Instant;
+
+use crate::ir::{Export, Expr, FileId, Literal, Module, PROPS, Pattern, Site, Stmt};
+use crate::limits;
+use crate::text::{Dialect, Form, Host};
+
+pub(crate) use markdown::DECORATION;
+pub(crate) use script::Grammar;
+
+/// The language of a source file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Language {
+    Script(Grammar),
+    Markup(Dialect),
+    Elixir,
+    Json,
+    Yaml,
+    Markdown { mdx: bool },
+}
+
+impl Language {
+    /// The language that a file's name declares.
+    pub fn of(path: &str) -> Option<Self> {
+        Some(match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
+            "js" | "jsx" | "tsx" => Self::Script(Grammar::Tsx),
+            "ts" | "mts" | "cts" => Self::Script(Grammar::TypeScript),
+            "mjs" | "cjs" => Self::Script(Grammar::JavaScript),
+            "html" | "htm" => Self::Markup(Dialect::Html),
+            "vue" => Self::Markup(Dialect::Vue),
+            "svelte" => Self::Markup(Dialect::Svelte),
+            "astro" => Self::Markup(Dialect::Astro),
+            "heex" => Self::Markup(Dialect::Heex),
+            "eex" | "leex" => Self::Markup(Dialect::Eex),
+            "ex" => Self::Elixir,
+            "json" => Self::Json,
+            "yaml" | "yml" => Self::Yaml,
+            "md" | "markdown" => Self::Markdown { mdx: false },
+            "mdx" => Self::Markdown { mdx: true },
+            _ => return None,
+        })
+    }
+
+    pub fn is_data(self) -> bool {
+        matches!(self, Self::Json | Self::Yaml)
+    }
+}
+
+/// Why a file has no IR at all.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Unparsed {
+    #[error("it is nested deeper than the limit of {0} levels")]
+    TooDeep(usize),
+    #[error("parsing it takes longer than the limit of {:?}", limits::PARSE_TIME)]
+    TooSlow,
+    #[error("it has a syntax error: {0}")]
+    Syntax(String),
+}
+
+/// Lowers `source`, the text of `file`.
+pub(crate) fn lower(language: Language, file: FileId, source: &str) -> Result<Module, Unparsed> {
+    let deadline = Instant::now() + limits::PARSE_TIME;
+    let mut lowerer = Lowerer { source, file, deadline, module: Module::default(), fault: None };
+    let all = source.len() - source.trim_start_matches('\u{feff}').len()..source.len();
+    match language {
+        Language::Script(grammar) => {
+            lowerer.module.body = script::program(&mut lowerer, all, grammar, Host::File);
+        }
+        Language::Markup(dialect) => markup::lower(&mut lowerer, all, dialect),
+        Language::Elixir => elixir::lower(&mut lowerer),
+        Language::Markdown { mdx } => markdown::lower(&mut lowerer, all, mdx),
+        Language::Json => {
+            let value = json::value(&lowerer, all)?;
+            lowerer.export("default", value);
+        }
+        Language::Yaml => {
+            let value = yaml::value(&lowerer, all)?;
+            lowerer.export("default", value);
+        }
+    }
+    lowerer.fault.map_or(Ok(lowerer.module), Err)
+}
+
+/// One file on its way to the IR.
+struct Lowerer<'s> {
+    source: &'s str,
+    file: FileId,
+    deadline: Instant,
+    module: Module,
+    fault: Option<Unparsed>,
+}
+
+impl<'s> Lowerer<'s> {
+    fn site(&self, range: Range<usize>) -> Site {
+        Site::new(self.file, range)
+    }
+
+    fn text(&self, range: Range<usize>) -> &'s str {
+        self.source.get(range).unwrap_or_default()
+    }
+
+    /// The range of `part`, which is a slice of the source.
+    fn range_of(&self, part: &str) -> Range<usize> {
+        let start = (part.as_ptr().addr()).saturating_sub(self.source.as_ptr().addr());
+        start..start + part.len()
+    }
+
+    fn literal(&self, range: Range<usize>, form: Form) -> Literal {
+        Literal::new(self.site(range.clone()), form, self.text(range))
+    }
+
+    fn export(&mut self, name: &str, value: Expr) {
+        let local = format!("%{name}");
+        self.module.body.push(Stmt::Let(Pattern::name(&local), value));
+        self.module.exports.push(Export::Local { name: name.into(), local: local.into() });
+    }
+
+    /// Exports the component that runs `setup` and shows `view`.
+    fn export_component(&mut self, name: &str, setup: Vec<Stmt>, view: Expr) {
+        let component = view.site.function(vec![Pattern::name(PROPS)], setup, view);
+        self.export(name, component);
+    }
+}
+
+/// Splits `range` into what stands between its leading `---` lines, if anything, and the rest.
+fn front_matter(lowerer: &Lowerer, range: Range<usize>) -> (Option<Range<usize>>, Range<usize>) {
+    let mut lines = lowerer.text(range.clone()).trim_start().split_inclusive('\n');
+    let is_fence = |line: &&str| line.trim() == "---";
+    match lines.next().filter(is_fence).zip(lines.find(is_fence)) {
+        Some((open, close)) => {
+            let (open, close) = (lowerer.range_of(open), lowerer.range_of(close));
+            (Some(open.end..close.start), close.end..range.end)
+        }
+        None => (None, range),
+    }
+}

@@ -1,0 +1,38 @@
+//! What type annotations say about values: rule 14's numbers, and rule 9's literal types.
+
+use tree_sitter::Node;
+
+use super::{Script, children};
+use crate::ir::TypeFact;
+
+impl Script<'_, '_> {
+    /// Records the facts in the type at `node`, which describes the name `of`.
+    pub(super) fn note_types(&mut self, node: Node, of: &str) {
+        let mut pending = vec![(node, of)];
+        while let Some((node, of)) = pending.pop() {
+            let fact = match node.kind() {
+                "predefined_type" if self.text(node) == "number" => {
+                    TypeFact::Number { of: of.into() }
+                }
+                "string" => TypeFact::Member(self.string(node, self.host.for_name())),
+                // A union with `string` admits any text.
+                "union_type"
+                    if self.text(node).split('|').any(|member| member.trim() == "string") =>
+                {
+                    continue;
+                }
+                "property_signature" => {
+                    let name = self.field_text(node, "name");
+                    pending.extend(node.child_by_field_name("type").map(|inner| (inner, name)));
+                    continue;
+                }
+                "function_type" | "method_signature" => continue,
+                _ => {
+                    pending.extend(children(node).into_iter().map(|child| (child, of)));
+                    continue;
+                }
+            };
+            self.lowerer.module.types.push(fact);
+        }
+    }
+}

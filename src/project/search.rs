@@ -1,0 +1,183 @@
+//! The one pass over all files, and the questions that are answered from what it kept.
+
+use std::hash::BuildHasher;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+use memchr::memmem::{self, Finder};
+use rustc_hash::FxBuildHasher;
+
+use super::{Project, decode, folder_of, read, stem_of};
+use crate::ir::FileId;
+
+/// Bytes of text kept for later searches. Files past it are read again.
+const KEPT_BYTES: usize = 24 << 20;
+
+/// Words that a file must all hold.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Query(pub Vec<String>);
+
+pub(super) struct Index {
+    /// Each query that a file satisfies.
+    holders: Vec<(usize, FileId)>,
+    /// The hash of the last name in each specifier that a file imports. Sorted.
+    imports: Vec<(u64, FileId)>,
+}
+
+impl Project {
+    /// The files that satisfy `query`, which is one of those that the project was opened with.
+    pub fn holders(&self, query: &Query) -> Vec<FileId> {
+        let number = self.queries.iter().position(|known| known == query);
+        self.index()
+            .holders
+            .iter()
+            .filter(|(found, _)| Some(*found) == number)
+            .map(|(_, file)| *file)
+            .collect()
+    }
+
+    /// The files that hold `needle`.
+    pub fn mentioning(&self, needle: &str) -> Vec<FileId> {
+        self.index();
+        let finder = Finder::new(needle);
+        self.scan(|file, bytes, found| found.extend(finder.find(bytes).map(|_| file)))
+    }
+
+    /// The files that import `file`.
+    pub fn importers(&self, file: FileId) -> Vec<FileId> {
+        let path = self.path(file);
+        let mut names = vec![stem_of(path)];
+        if matches!(names[0], "index" | "main") {
+            // It is imported by its folder's name, or by its package's.
+            names.extend(folder_of(path).rsplit('/').take(3));
+        }
+        let imports = &self.index().imports;
+        let mut importers = Vec::new();
+        for name in &names {
+            let hash = FxBuildHasher.hash_one(short_name(name));
+            let from = imports.partition_point(|(found, _)| *found < hash);
+            importers.extend(
+                imports[from..]
+                    .iter()
+                    .take_while(|(found, _)| *found == hash)
+                    .map(|(_, file)| *file),
+            );
+        }
+        importers.sort_unstable();
+        importers.dedup();
+        importers
+            .retain(|importer| *importer != file && self.imported_by(*importer).contains(&file));
+        importers
+    }
+
+    /// The files that `file` imports, found without parsing it.
+    pub fn imported_by(&self, file: FileId) -> Vec<FileId> {
+        let text = self.text(file).unwrap_or_default();
+        Specifiers::new()
+            .of(text.as_bytes())
+            .filter_map(|specifier| self.resolve(file, specifier))
+            .collect()
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let firsts = self.queries.iter().filter_map(|query| query.0.first());
+            let any =
+                AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(firsts).ok();
+            let queries: Vec<Vec<_>> = self
+                .queries
+                .iter()
+                .map(|query| query.0.iter().map(Finder::new).collect())
+                .collect();
+            let specifiers = Specifiers::new();
+            let found = self.scan(|file, bytes, found| {
+                let hash = |specifier| Err((FxBuildHasher.hash_one(short_name(specifier)), file));
+                found.extend(specifiers.of(bytes).map(hash));
+                if any.as_ref().is_none_or(|any| any.is_match(bytes)) {
+                    let holds = |(_, words): &(usize, &Vec<Finder>)| {
+                        words.iter().all(|word| word.find(bytes).is_some())
+                    };
+                    found.extend(
+                        queries
+                            .iter()
+                            .enumerate()
+                            .filter(holds)
+                            .map(|(query, _)| Ok((query, file))),
+                    );
+                }
+            });
+            let holders = found.iter().filter_map(|found| found.ok()).collect();
+            Index { holders, imports: found.into_iter().filter_map(Result::err).collect() }
+        })
+    }
+
+    /// Gives each file's bytes to `inspect`, on all cores, and sorts what it finds.
+    fn scan<T: Ord + Send>(&self, inspect: impl Fn(FileId, &[u8], &mut Vec<T>) + Sync) -> Vec<T> {
+        let (root, files) = (&self.root, &self.files);
+        let is_first = self.index.get().is_none();
+        let (next, kept) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let work = || {
+            let (mut found, mut buffer) = (Vec::new(), Vec::with_capacity(64 << 10));
+            while let index = next.fetch_add(1, Ordering::Relaxed)
+                && let Some(file) = files.get(index)
+            {
+                if let Some(Ok(text)) = file.text.get() {
+                    inspect(FileId(index as u32), text.as_bytes(), &mut found);
+                } else if let Ok(bytes) = read(root, file, &mut buffer) {
+                    inspect(FileId(index as u32), bytes, &mut found);
+                    if is_first && kept.fetch_add(bytes.len(), Ordering::Relaxed) < KEPT_BYTES {
+                        file.text.get_or_init(|| decode(bytes));
+                    }
+                }
+            }
+            found
+        };
+        let helpers = thread::available_parallelism()
+            .map_or(0, |cores| cores.get() - 1)
+            .min(files.len() / 64);
+        let mut found = thread::scope(|scope| {
+            let helpers: Vec<_> = (0..helpers)
+                .filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
+                .collect();
+            let mut found = work();
+            found.extend(helpers.into_iter().flat_map(|helper| helper.join().unwrap_or_default()));
+            found
+        });
+        found.sort_unstable();
+        found
+    }
+}
+
+/// `../ui/Card.vue` and `@acme/card` both give a name that a file can be looked up by.
+fn short_name(specifier: &str) -> &str {
+    let name =
+        specifier.rsplit('/').next().unwrap_or_default().trim_start_matches(['@', '~', '#', '$']);
+    name.split(['.', '?']).next().unwrap_or_default()
+}
+
+/// Finds the quoted text after `from`, `import`, `require` and `src=`.
+struct Specifiers([memmem::Finder<'static>; 4]);
+
+impl Specifiers {
+    fn new() -> Self {
+        Self(["from", "import", "require", "src="].map(Finder::new))
+    }
+
+    fn of<'b>(&self, bytes: &'b [u8]) -> impl Iterator<Item = &'b str> {
+        let ends = self
+            .0
+            .iter()
+            .flat_map(move |word| word.find_iter(bytes).map(|at| at + word.needle().len()));
+        ends.filter_map(|end| {
+            let rest = bytes[end..].trim_ascii_start();
+            let (quote, rest) =
+                rest.strip_prefix(b"(").unwrap_or(rest).trim_ascii_start().split_first()?;
+            let length = rest
+                .iter()
+                .take(if b"\"'".contains(quote) { 200 } else { 0 })
+                .position(|byte| byte == quote)?;
+            str::from_utf8(&rest[..length]).ok()
+        })
+    }
+}

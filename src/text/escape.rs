@@ -1,0 +1,175 @@
+//! Rule 17: spells the characters that mean something to a language.
+
+use super::entities::{self, Entities};
+use super::{Dialect, Form, Host, Scalar, is_space, message};
+
+/// `text` with as few escapes as `form` needs, or `None` if the form cannot hold it.
+/// `beside` is the source that it will stand in, whose habits it follows.
+pub(super) fn escape(form: Form, text: &str, beside: &str) -> Option<String> {
+    if let Form::Message(syntax) = form {
+        return message::escape(syntax, text);
+    }
+    let mut spelled = String::with_capacity(text.len());
+    for (at, char) in text.char_indices() {
+        let around = Around { before: &text[..at], rest: &text[at..], beside };
+        match spelling(form, char, &around) {
+            Spelling::Itself => spelled.push(char),
+            Spelling::Backslash => spelled.extend(['\\', char]),
+            Spelling::Entity => spelled += &entity(char),
+            Spelling::Unicode => spelled += &unicode_escape(char),
+            Spelling::Other(other) => spelled += other,
+            Spelling::Impossible => return None,
+        }
+    }
+    Some(spelled)
+}
+
+enum Spelling {
+    Itself,
+    Backslash,
+    Entity,
+    Unicode,
+    Other(&'static str),
+    Impossible,
+}
+
+struct Around<'a> {
+    before: &'a str,
+    /// From the character itself to the end.
+    rest: &'a str,
+    beside: &'a str,
+}
+
+impl Around<'_> {
+    fn starts_entity(&self, entities: Entities) -> bool {
+        entities::leading(self.rest, entities).is_some()
+    }
+
+    /// Whether `next` follows, or could once the text stands in its place.
+    fn may_precede(&self, next: char) -> bool {
+        self.rest.chars().nth(1).is_none_or(|char| char == next)
+    }
+}
+
+fn spelling(form: Form, char: char, around: &Around) -> Spelling {
+    match form {
+        Form::Markup(dialect) => in_markup(dialect, char, around),
+        Form::Attribute(dialect, quote) => in_attribute(dialect, quote, char, around),
+        Form::String(quote, host) => in_script(quote, host, char, around),
+        Form::TemplatePart(host) => in_script('`', host, char, around),
+        Form::Json | Form::Yaml(Scalar::Double) => in_script('"', Host::File, char, around),
+        Form::Yaml(_) if is_invisible(char) => Spelling::Impossible,
+        Form::Yaml(Scalar::Single) if char == '\'' => Spelling::Other("''"),
+        Form::Markdown { mdx } => in_markdown(mdx, char, around),
+        Form::Bare(_) => Spelling::Impossible,
+        Form::Yaml(_) | Form::Message(_) | Form::Plain => Spelling::Itself,
+    }
+}
+
+fn in_markup(dialect: Dialect, char: char, around: &Around) -> Spelling {
+    let jsx = dialect == Dialect::Jsx;
+    let needs_entity = match char {
+        '\0' => return Spelling::Impossible,
+        '<' | '\r' => true,
+        '&' => around.starts_entity(if jsx { Entities::Jsx } else { Entities::Text }),
+        // Server templates and browser libraries read `{{` and `{%` in plain HTML too.
+        '{' if matches!(dialect, Dialect::Html | Dialect::Vue | Dialect::Eex) => {
+            around.may_precede('{') || around.may_precede('%') || around.before.is_empty()
+        }
+        '{' => true,
+        '}' => matches!(dialect, Dialect::Jsx | Dialect::Astro),
+        '>' => jsx,
+        // `react/no-unescaped-entities` can fail a build, unless this text shows that it is off.
+        '\'' | '"' => jsx && !around.beside.contains(char),
+        // JSX compilers disagree about these.
+        '\t' | '\n' if jsx => return Spelling::Impossible,
+        '\u{a0}' => jsx && (around.before.is_empty() || around.rest.len() == char.len_utf8()),
+        _ => false,
+    };
+    if needs_entity { Spelling::Entity } else { Spelling::Itself }
+}
+
+fn in_attribute(dialect: Dialect, quote: Option<char>, char: char, around: &Around) -> Spelling {
+    let entities = if dialect == Dialect::Jsx { Entities::Jsx } else { Entities::Attribute };
+    let needs_entity = match char {
+        '\0' => return Spelling::Impossible,
+        _ if quote.is_none() && !char.is_alphanumeric() => return Spelling::Impossible,
+        // Astro reads an attribute as a JavaScript string.
+        '\\' | '\n' if dialect == Dialect::Astro => return Spelling::Impossible,
+        '&' => around.starts_entity(entities),
+        '{' => matches!(dialect, Dialect::Svelte | Dialect::Html),
+        '<' => dialect == Dialect::Eex,
+        '\r' => true,
+        _ => Some(char) == quote,
+    };
+    match dialect {
+        // These hand a component its attributes undecoded, or decode them twice.
+        Dialect::Heex | Dialect::Astro if needs_entity => Spelling::Impossible,
+        _ if needs_entity => Spelling::Entity,
+        _ => Spelling::Itself,
+    }
+}
+
+fn in_script(quote: char, host: Host, char: char, around: &Around) -> Spelling {
+    match (char, host) {
+        (_, Host::Directive(outer)) if char == outer && char != quote => Spelling::Entity,
+        ('\\', _) => Spelling::Backslash,
+        _ if char == quote => Spelling::Backslash,
+        ('\n', _) => Spelling::Other("\\n"),
+        ('\t', _) => Spelling::Other("\\t"),
+        _ if is_invisible(char) => Spelling::Unicode,
+        ('$', _) if quote == '`' && around.may_precede('{') => Spelling::Backslash,
+        ('{', _) if quote == '`' && around.before.is_empty() => Spelling::Backslash,
+        ('#', Host::Elixir) if around.may_precede('{') => Spelling::Backslash,
+        ('<', Host::Tag) if around.may_precede('/') || around.may_precede('!') => Spelling::Unicode,
+        ('}', Host::Mustache) => Spelling::Unicode,
+        ('&', Host::Mustache | Host::Directive(_)) if around.starts_entity(Entities::Text) => {
+            Spelling::Unicode
+        }
+        _ => Spelling::Itself,
+    }
+}
+
+fn in_markdown(mdx: bool, char: char, around: &Around) -> Spelling {
+    let line = around.before.trim_start_matches(is_space);
+    let ends_word = around.rest.chars().nth(1).is_none_or(is_space);
+    let needs_backslash = match char {
+        '\0' => return Spelling::Impossible,
+        '\n' | '\r' => return Spelling::Entity,
+        '\\' => !around.rest[1..].starts_with(|next: char| next == ' ' || next.is_alphanumeric()),
+        '*' | '_' | '`' | '[' | ']' | '<' | '~' | '|' => true,
+        '&' => around.starts_entity(Entities::Text),
+        '{' | '}' if mdx => true,
+        // Site generators built on Vue or Liquid read `{{` even after a backslash.
+        '{' if around.may_precede('{') || around.may_precede('%') => return Spelling::Entity,
+        '#' => ends_word || (line.is_empty() && around.may_precede('#')),
+        '>' | '=' => line.is_empty(),
+        '-' | '+' => line.is_empty() && (ends_word || around.may_precede('-')),
+        '.' | ')' => {
+            ends_word && !line.is_empty() && line.bytes().all(|byte| byte.is_ascii_digit())
+        }
+        _ => false,
+    };
+    if needs_backslash { Spelling::Backslash } else { Spelling::Itself }
+}
+
+fn is_invisible(char: char) -> bool {
+    char.is_control()
+        || matches!(char, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+fn entity(char: char) -> String {
+    match char {
+        '&' => "&amp;".to_owned(),
+        '<' => "&lt;".to_owned(),
+        '>' => "&gt;".to_owned(),
+        '"' => "&quot;".to_owned(),
+        '\'' => "&apos;".to_owned(),
+        '\u{a0}' => "&nbsp;".to_owned(),
+        _ => format!("&#{};", u32::from(char)),
+    }
+}
+
+fn unicode_escape(char: char) -> String {
+    format!("\\u{:04x}", u32::from(char))
+}

@@ -1,0 +1,148 @@
+//! Between source bytes and the text that they stand for, in every place that copy is written.
+
+mod decode;
+mod diff;
+mod encode;
+mod entities;
+mod escape;
+pub(crate) mod message;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+pub(crate) use decode::{decode, decode_with_map};
+pub(crate) use diff::{Hunk, changed_words};
+pub(crate) use encode::{encode, encode_in_place, string_literal};
+
+/// The place where a text is written, which decides how it is read and spelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// Text between tags.
+    Markup(Dialect),
+    /// An attribute's value, inside these quotes.
+    Attribute(Dialect, Option<char>),
+    /// A string in a script, inside these quotes.
+    String(char, Host),
+    /// One fixed part of a template literal that has others.
+    TemplatePart(Host),
+    /// A number or an object's key, without quotes.
+    Bare(Host),
+    Json,
+    Yaml(Scalar),
+    Markdown {
+        mdx: bool,
+    },
+    /// A translated message, itself held in one of the other forms.
+    Message(message::Syntax),
+    /// Text that is shown as it is written.
+    Plain,
+}
+
+/// A language with tags.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Html,
+    Jsx,
+    Vue,
+    Svelte,
+    Astro,
+    Heex,
+    Eex,
+}
+
+/// What surrounds a script, and so what else its strings must not hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Host {
+    File,
+    /// A `<script>`, which `</script` ends.
+    Tag,
+    /// Vue's `{{ }}`: entities are decoded first, and `}}` ends it.
+    Mustache,
+    /// A Vue directive inside these quotes: entities are decoded first.
+    Directive(char),
+    /// Not JavaScript: `#{` interpolates, and only double quotes make a string.
+    Elixir,
+    /// A key or a type, where a template literal cannot stand.
+    Name,
+    /// Not JavaScript: a data file, where only double quotes make a string.
+    Json,
+}
+
+impl Host {
+    /// The host of a key or a type in this host.
+    pub fn for_name(self) -> Self {
+        if self == Self::File { Self::Name } else { self }
+    }
+}
+
+/// A YAML scalar's style.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scalar {
+    Plain,
+    Single,
+    Double,
+    Block,
+}
+
+/// A replacement of a range of some text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Edit {
+    pub range: Range<usize>,
+    pub text: String,
+}
+
+impl Edit {
+    pub fn new(range: Range<usize>, text: impl Into<String>) -> Self {
+        Self { range, text: text.into() }
+    }
+
+    pub fn shifted(self, by: usize) -> Self {
+        Self { range: self.range.start + by..self.range.end + by, ..self }
+    }
+}
+
+/// Applies edits that are sorted and do not overlap.
+pub(crate) fn splice(text: &str, edits: &[Edit]) -> String {
+    let mut result = String::with_capacity(text.len());
+    let mut done = 0;
+    for edit in edits {
+        result += text.get(done..edit.range.start).unwrap_or_default();
+        result += &edit.text;
+        done = edit.range.end;
+    }
+    result + text.get(done..).unwrap_or_default()
+}
+
+/// Whether a browser collapses this character. A no-break space is not one.
+pub(crate) fn is_space(char: char) -> bool {
+    char.is_ascii_whitespace()
+}
+
+/// `text` as a browser lays it out: no space at the edges, and one for each run inside.
+pub(crate) fn squash(text: &str) -> String {
+    text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// `user-card` and `UserCard` both give `usercard`.
+pub(crate) fn fold_name(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphanumeric).map(|char| char.to_ascii_lowercase()).collect()
+}
+
+/// `aria-label` gives `ariaLabel`.
+pub(crate) fn camel_case(name: &str) -> String {
+    let mut words = name.split('-');
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |mut camel, word| {
+        let mut chars = word.chars();
+        camel.extend(chars.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(chars));
+        camel
+    })
+}
+
+/// Whether `text`, written without quotes, is a number that shows as `text` again.
+pub(crate) fn is_plain_number(text: &str) -> bool {
+    // Outside this range JavaScript prints an exponent or loses digits.
+    let ordinary = |number: f64| text == "0" || (1e-6..1e15).contains(&number.abs());
+    text.parse::<f64>().is_ok_and(|number| ordinary(number) && number.to_string() == text)
+}
