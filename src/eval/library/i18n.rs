@@ -39,7 +39,7 @@ impl<'a> Evaluator<'a> {
         package: &'a str,
         name: &'a str,
     ) -> Option<Value<'a>> {
-        let new = |syntax| Translator {
+        let new = move |syntax| Translator {
             syntax,
             namespace: None,
             prefix: Value::Null,
