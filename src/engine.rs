@@ -1,12 +1,20 @@
 //! The pipeline from a batch to verified changes. It only reads.
 
 use std::path::Path;
+use std::thread;
+
+use bumpalo::Bump;
 
 use crate::error::Error;
-use crate::host::Batch;
+use crate::eval::World;
+use crate::host::{self, Batch};
+use crate::limits;
+use crate::locate::{self, Inquiry, Pages};
+use crate::observation::Observation;
 use crate::outcome::{Failure, Outcome};
-use crate::refusal::{Code, Refusal};
-use crate::rewrite::Verified;
+use crate::project::Project;
+use crate::refusal::{Code, Refusal, quoted};
+use crate::rewrite::{self, Rewrite, Verified};
 
 /// What applying a batch would do.
 #[derive(Clone, Debug)]
@@ -29,18 +37,114 @@ impl Plan {
     }
 }
 
+/// One op on its way through the stages.
+pub(crate) struct Trace<'a> {
+    /// `None` where the op could not be read.
+    pub found: Option<(&'a Observation, Inquiry<'a>)>,
+    pub rewrite: Result<Rewrite<'a>, Refusal>,
+}
+
+/// An entry's id, and its ops.
+pub(crate) type Traced<'a> = (&'a str, Vec<Trace<'a>>);
+
 /// Works out the changes for `batch` in the project at `root`, and writes nothing.
 pub fn plan(root: impl AsRef<Path>, batch: &Batch) -> Result<Plan, Error> {
-    let root = root.as_ref();
-    std::fs::read_dir(root).map_err(Error::io("open the root", root))?;
-    let refuse =
-        |(id, _)| Failure::new(id, Refusal::new(Code::NotFound, "no language is read yet"));
-    let failed = batch.entries().map(refuse).collect();
-    let outcome = Outcome::new(Vec::new(), failed, Vec::new(), Vec::new());
-    Ok(Plan { outcome, verified: Verified::default(), read: Vec::new() })
+    trace(root.as_ref(), batch, |world, entries| settle(world, entries))
 }
 
 /// Whether each entry could be applied if it were the only one, in the batch's order.
 pub(crate) fn plan_each(root: &Path, batch: &Batch) -> Result<Vec<Result<(), Failure>>, Error> {
-    Ok(plan(root, batch)?.outcome.failed.into_iter().map(Err).collect())
+    trace(root, batch, |world, entries| {
+        let alone = entries.chunks(1).map(|entry| settle(world, entry).outcome);
+        alone.map(|mut outcome| outcome.failed.pop().map_or(Ok(()), Err)).collect()
+    })
+}
+
+/// Observes, locates and rewrites each op against the source as it is, and hands all to `finish`.
+pub(crate) fn trace<T: Send>(
+    root: &Path,
+    batch: &Batch,
+    finish: impl for<'a> FnOnce(World<'a>, &[Traced<'a>]) -> T + Send,
+) -> Result<T, Error> {
+    let work = || {
+        let observed = host::observe(root, batch);
+        let ops = || observed.iter().flat_map(|entry| &entry.ops);
+        let project = Project::open(root, ops().flatten().flat_map(locate::queries).collect())?;
+        let arena = Bump::new();
+        let world = World { project: &project, arena: &arena, patched: &[], url: None };
+
+        let mut pages = Pages::new(world);
+        let inquiries: Vec<_> =
+            ops().map(|op| op.as_ref().map(|op| (op, pages.of(op).locate(op)))).collect();
+        let ways: Vec<_> = inquiries
+            .iter()
+            .flatten()
+            .filter_map(|(_, inquiry)| inquiry.verdict.as_ref().ok())
+            .collect();
+        let mut rewrites = rewrite::rewrites(world, &ways).into_iter();
+        let mut traces = inquiries.into_iter().map(|found| match found {
+            Ok((op, inquiry)) => {
+                let rewrite = inquiry.verdict.as_ref().map_err(Clone::clone).and_then(|way| {
+                    let mut rewrite = rewrites.next().unwrap_or_else(|| Ok(Rewrite::default()))?;
+                    if !rewrite.writes.is_empty() && pages.of(op).is_repeated(way) {
+                        rewrite.notes.push(format!("the markup that holds {} is rendered more than once, and each will follow", quoted(&op.old)));
+                    }
+                    Ok(rewrite)
+                });
+                Trace { found: Some((op, inquiry)), rewrite }
+            }
+            Err(refusal) => Trace { found: None, rewrite: Err(refusal.clone()) },
+        });
+        let entries: Vec<_> = observed
+            .iter()
+            .map(|entry| (entry.id, traces.by_ref().take(entry.ops.len()).collect()))
+            .collect();
+        Ok(finish(world, &entries))
+    };
+    // Source nests deeper than a thread's usual stack allows.
+    thread::scope(|scope| {
+        let planner =
+            thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work);
+        planner
+            .map_err(Error::io("start a thread for", root))?
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// Keeps the entries whose every op can be written, and verifies their changes together.
+pub(crate) fn settle<'a>(world: World<'a>, traced: &[Traced<'a>]) -> Plan {
+    let mut entries: Vec<_> = traced.iter().map(|(_, ops)| rewrites_of(ops)).collect();
+    let verified = rewrite::settle(world, &mut entries);
+    let (mut applied, mut failed, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+    for ((id, _), entry) in traced.iter().zip(entries) {
+        match entry {
+            Ok(ops) => {
+                applied.push((*id).to_owned());
+                notes.extend(ops.iter().flat_map(|(_, rewrite)| &rewrite.notes).cloned());
+            }
+            Err(refusal) => failed.push(Failure::new(id, refusal)),
+        }
+    }
+    notes.dedup();
+    let project = world.project;
+    let read = project
+        .lowered()
+        .chain(project.undecodable())
+        .map(|file| project.path(file).to_owned())
+        .collect();
+    Plan { outcome: Outcome::new(applied, failed, verified.files(), notes), verified, read }
+}
+
+fn rewrites_of<'t, 'a>(
+    ops: &'t [Trace<'a>],
+) -> Result<Vec<(&'t Observation, &'t Rewrite<'a>)>, Refusal> {
+    if ops.is_empty() {
+        return Err(Refusal::new(Code::InvalidOp, "the entry has no ops"));
+    }
+    let rewrite = |trace: &'t Trace<'a>| {
+        let rewrite = trace.rewrite.as_ref().map_err(Clone::clone)?;
+        Ok(trace.found.as_ref().map(|(op, _)| (*op, rewrite)))
+    };
+    ops.iter().map(rewrite).filter_map(Result::transpose).collect()
 }

@@ -38,6 +38,7 @@ mod host;
 mod ir;
 mod limits;
 mod live;
+mod locate;
 mod lower;
 mod observation;
 mod outcome;

@@ -10,6 +10,10 @@ pub(crate) const OPS: usize = 5_000;
 pub(crate) const TEXT_BYTES: usize = 64 << 10;
 /// Steps in an op's DOM path. Browsers stop nesting at 512.
 pub(crate) const PATH_STEPS: usize = 512;
+/// Nearby texts, and parts of the surrounding markup, that are weighed for one op.
+pub(crate) const WITNESSES: usize = 48;
+/// Files that are run in search of a view that no page is known to lead to.
+pub(crate) const EXPLORED_FILES: usize = 400;
 /// Bytes in a source file.
 pub(crate) const FILE_BYTES: usize = 4 * MIB;
 /// Levels of tags, data or code inside one another, in one file.

@@ -11,7 +11,7 @@ use super::uses::{Sink, UseKind, sink_of};
 use super::value::{Closure, Node, Value};
 use super::view::Rendered;
 use super::{Evaluator, Frame, Scope, gap, library};
-use crate::ir::{Expr, FileId, Key, Kind, Stmt, each_in_block};
+use crate::ir::{Expr, FileId, Key, Kind, Literal, Stmt, each_in_block};
 
 /// A watched value that is put into state is read from there in the next pass.
 const PASSES: usize = 3;
@@ -83,7 +83,12 @@ impl<'a> Evaluator<'a> {
     pub fn floating_roots(&mut self) -> Vec<Root<'a>> {
         let mut roots = Vec::new();
         for (value, is_top) in std::mem::take(&mut self.agenda.roots) {
-            roots.push(self.root(value, if is_top { Seat::Floating } else { Seat::Inner }));
+            let seat = match value {
+                _ if !is_top => Seat::Inner,
+                Value::Object(_) => Seat::Scripted,
+                _ => Seat::Floating,
+            };
+            roots.push(self.root(value, seat));
         }
         roots
     }
@@ -291,6 +296,15 @@ impl<'a> Evaluator<'a> {
             earlier.push((taint, stored));
             self.agenda.has_new_stores = true;
         }
+    }
+
+    /// Whether `expr` gives `literal` whoever calls the code around it, and nothing else.
+    pub fn gives_only(&mut self, expr: &Expr, literal: &Literal) -> bool {
+        let found = self.find_exprs(expr.site.file, &|other| ptr::eq(other, expr));
+        found.first().is_some_and(|(expr, scope)| {
+            let value = self.eval(expr, scope);
+            matches!(self.force(value), Value::Number(_, Some(piece)) if piece.whole_literal().is_some_and(|own| own.site == literal.site))
+        })
     }
 
     /// The expressions of `file` that are `wanted`, each with its scope, in functions too.

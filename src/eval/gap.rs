@@ -32,7 +32,7 @@ pub(super) fn may_show(name: &str, is_prop: bool) -> bool {
 }
 
 /// Whether a component of this name usually shows its content at the end of the page.
-pub(super) fn may_leave_its_place(name: &str) -> bool {
+pub(crate) fn may_leave_its_place(name: &str) -> bool {
     const WORDS: [&str; 14] = [
         "dialog", "modal", "drawer", "popover", "popup", "tooltip", "menu", "dropdown", "select",
         "portal", "sheet", "toast", "teleport", "overlay",

@@ -32,6 +32,7 @@ use crate::limits;
 use crate::project::Project;
 use crate::text::{self, Dialect, Form};
 
+pub(crate) use gap::may_leave_its_place;
 pub(crate) use page::{Root, Seat};
 pub(crate) use string::{WILD, fits};
 pub(crate) use uses::{Sink, Use, UseKind};
@@ -47,8 +48,6 @@ pub(crate) struct World<'a> {
     pub patched: &'a [(FileId, Module)],
     /// The segments of the page's URL, where it is known.
     pub url: Option<&'a [String]>,
-    /// The files that hold a text of the batch. They decide which catalogs are read.
-    pub holders: &'a [FileId],
 }
 
 impl<'a> World<'a> {

@@ -22,6 +22,8 @@ pub(crate) enum Seat {
     App,
     /// Anywhere: nothing is known to hold it.
     Floating,
+    /// Anywhere, in place of what the markup has there: a script writes it into the page.
+    Scripted,
     /// Inside another root, unless that one was misread.
     Inner,
 }

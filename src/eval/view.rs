@@ -321,6 +321,24 @@ impl<'a> Evaluator<'a> {
         })
     }
 
+    /// The classes that a package's component is given.
+    pub fn given_classes(&mut self, view: &'a View<'a>) -> Vec<&'a str> {
+        let mut found = Vec::new();
+        let around = view
+            .outward()
+            .skip(1)
+            .take_while(|view| matches!(view.opened(), Some(Shape::Sequence([_]))));
+        let passed_down =
+            around.filter_map(|view| view.node.get()).filter(|node| node.dialect == Dialect::Vue);
+        for node in view.node.get().into_iter().chain(passed_down) {
+            for name in ["class", "className"] {
+                let value = self.member(node.props, name);
+                self.add_classes(value, true, &mut found);
+            }
+        }
+        found.into_iter().map(|(class, _)| class).collect()
+    }
+
     fn add_classes(
         &mut self,
         value: Value<'a>,

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 /// The overlay names at most this many classes in a step of a path.
-const CLASSES_IN_A_STEP: usize = 2;
+pub(super) const CLASSES_IN_A_STEP: usize = 2;
 
 /// One element on the way from `body` to a text.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,11 +1,26 @@
 //! Visits the expressions of a module without evaluating them.
 
-use super::{Expr, Key, Kind, Module, Property, Stmt, Tag};
+use super::{Expr, Key, Kind, Literal, Module, Pattern, Property, Stmt, Tag};
 
 impl Module {
-    /// Calls `visit` on every expression outside patterns, outer ones first.
+    /// Calls `visit` on every expression, outer ones first.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         each_in_block(&self.body, &mut |expr| expr.walk(visit));
+    }
+
+    /// Calls `visit` on every text, number and key that can be changed.
+    pub fn each_literal<'a>(&'a self, visit: &mut impl FnMut(&'a Literal)) {
+        self.walk(&mut |expr| match &expr.kind {
+            Kind::Text(literal) | Kind::Number(literal) => visit(literal),
+            Kind::Object(properties) => {
+                for property in properties {
+                    if let Property::Pair(Key::Written(key), _) = property {
+                        visit(key);
+                    }
+                }
+            }
+            _ => {}
+        });
     }
 }
 
@@ -44,7 +59,10 @@ impl Expr {
             Kind::If(test, then, otherwise) => {
                 [&**test, then, otherwise].into_iter().for_each(visit)
             }
-            Kind::Function(function) => each_in_block(&function.body, visit),
+            Kind::Function(function) => {
+                function.params.iter().for_each(|param| param.each_default(visit));
+                each_in_block(&function.body, visit);
+            }
             _ => {}
         }
     }
@@ -80,6 +98,20 @@ impl Stmt {
     }
 }
 
+impl Pattern {
+    fn each_default<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        match self {
+            Self::Default(inner, value) => {
+                inner.each_default(visit);
+                visit(value);
+            }
+            Self::List(items) => items.iter().for_each(|item| item.each_default(visit)),
+            Self::Object(fields) => fields.iter().for_each(|(_, field)| field.each_default(visit)),
+            _ => {}
+        }
+    }
+}
+
 impl Property {
     pub fn value(&self) -> &Expr {
         let (Self::Pair(_, value) | Self::Spread(value)) = self;
@@ -95,6 +127,7 @@ pub(crate) fn each_in_block<'a>(block: &'a [Stmt], visit: &mut dyn FnMut(&'a Exp
             Stmt::If(_, then, otherwise) => {
                 [then, otherwise].into_iter().for_each(|branch| each_in_block(branch, visit))
             }
+            Stmt::Let(pattern, _) => pattern.each_default(visit),
             Stmt::Each(_, _, body) => each_in_block(body, visit),
             _ => {}
         }

@@ -5,6 +5,7 @@ mod json;
 mod markdown;
 pub(crate) mod markup;
 mod script;
+mod syntax;
 mod yaml;
 
 use std::ops::Range;
@@ -16,6 +17,7 @@ use crate::text::{Dialect, Form, Host};
 
 pub(crate) use markdown::DECORATION;
 pub(crate) use script::Grammar;
+pub(crate) use syntax::syntax_errors;
 
 /// The language of a source file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

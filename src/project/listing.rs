@@ -8,7 +8,7 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 use crate::lower::Language;
 
 /// The source files under `root`, sorted. Links are not followed, so none lies outside it.
-pub(super) fn list(root: &Path) -> Vec<(Box<str>, Language)> {
+pub(crate) fn list(root: &Path) -> Vec<(Box<str>, Language)> {
     let (sender, receiver) = mpsc::channel();
     let mut walk = WalkBuilder::new(root);
     walk.standard_filters(false)

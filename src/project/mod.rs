@@ -20,7 +20,7 @@ use crate::outcome::Place;
 use crate::refusal::{Code, Refusal};
 
 pub(crate) use catalogs::{is_language_tag, language_of};
-pub(crate) use listing::is_generated;
+pub(crate) use listing::{is_generated, list};
 pub(crate) use routes::{Params, Pattern, Route};
 pub(crate) use search::Query;
 
@@ -57,7 +57,9 @@ pub(crate) enum Unreadable {
 }
 
 impl Project {
-    pub fn open(root: &Path, queries: Vec<Query>) -> Result<Self, Error> {
+    pub fn open(root: &Path, mut queries: Vec<Query>) -> Result<Self, Error> {
+        queries.sort_unstable();
+        queries.dedup();
         fs::read_dir(root).map_err(Error::io("open the root", root))?;
         let root = root.canonicalize().map_err(Error::io("open the root", root))?;
         let file = |(path, language)| File {

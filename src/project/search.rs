@@ -21,6 +21,8 @@ pub(crate) struct Query(pub Vec<String>);
 pub(super) struct Index {
     /// Each query that a file satisfies.
     holders: Vec<(usize, FileId)>,
+    /// The files among them, once each.
+    all_holders: Vec<FileId>,
     /// The hash of the last name in each specifier that a file imports. Sorted.
     imports: Vec<(u64, FileId)>,
 }
@@ -28,13 +30,18 @@ pub(super) struct Index {
 impl Project {
     /// The files that satisfy `query`, which is one of those that the project was opened with.
     pub fn holders(&self, query: &Query) -> Vec<FileId> {
-        let number = self.queries.iter().position(|known| known == query);
+        let number = self.queries.binary_search(query).ok();
         self.index()
             .holders
             .iter()
             .filter(|(found, _)| Some(*found) == number)
             .map(|(_, file)| *file)
             .collect()
+    }
+
+    /// The files that may hold a text of the batch.
+    pub fn all_holders(&self) -> &[FileId] {
+        &self.index().all_holders
     }
 
     /// The files that hold `needle`.
@@ -107,8 +114,15 @@ impl Project {
                     );
                 }
             });
-            let holders = found.iter().filter_map(|found| found.ok()).collect();
-            Index { holders, imports: found.into_iter().filter_map(Result::err).collect() }
+            let holders: Vec<_> = found.iter().filter_map(|found| found.ok()).collect();
+            let mut all_holders: Vec<_> = holders.iter().map(|(_, file)| *file).collect();
+            all_holders.sort_unstable();
+            all_holders.dedup();
+            Index {
+                holders,
+                all_holders,
+                imports: found.into_iter().filter_map(Result::err).collect(),
+            }
         })
     }
 

@@ -1,7 +1,124 @@
 //! From an origin and a new text to verified changes of files.
 
+mod couple;
 mod guard;
+mod retype;
+mod settle;
 mod verified;
+mod verify;
+mod write;
+
+use self::couple::Audit;
+use crate::eval::World;
+use crate::locate::{Change, Finding, Way};
+use crate::project::is_generated;
+use crate::refusal::{Code, Refusal, quoted};
+use crate::text::Form;
 
 pub(crate) use guard::admit;
+pub(crate) use settle::settle;
 pub(crate) use verified::{FileChange, Verified};
+pub(crate) use write::Write;
+
+/// All that one op changes.
+#[derive(Default)]
+pub(crate) struct Rewrite<'a> {
+    /// Each origin, followed by what is renamed with it.
+    pub writes: Vec<Write<'a>>,
+    pub notes: Vec<String>,
+    /// The rules that decided what is written.
+    pub rules: Vec<u8>,
+}
+
+/// The rewrite for each of `ways`.
+pub(crate) fn rewrites<'a>(
+    world: World<'a>,
+    ways: &[&Way<'a>],
+) -> Vec<Result<Rewrite<'a>, Refusal>> {
+    let subjects: Vec<_> =
+        ways.iter().flat_map(|way| changes(way).iter().map(move |change| (change, *way))).collect();
+    let mut audits = couple::audit(world, &subjects).into_iter();
+    let rewrite = |way: &&Way<'a>| {
+        let audits: Vec<_> = audits.by_ref().take(changes(way).len()).collect();
+        let mut rewrite = Rewrite::default();
+        changes(way)
+            .iter()
+            .zip(audits)
+            .try_for_each(|(change, audit)| rewrite.add(world, change, way, audit?))?;
+        rewrite.writes.iter().try_for_each(|write| refuse_generated(world, write))?;
+        Ok(rewrite)
+    };
+    ways.iter().map(rewrite).collect()
+}
+
+fn changes<'w, 'a>(way: &'w Way<'a>) -> &'w [Change<'a>] {
+    if let Finding::Origin(changes) = &way.finding { changes } else { &[] }
+}
+
+impl<'a> Rewrite<'a> {
+    fn add(
+        &mut self,
+        world: World<'a>,
+        change: &Change<'a>,
+        way: &Way,
+        audit: Audit<'a>,
+    ) -> Result<(), Refusal> {
+        let (project, literal) = (world.project, change.literal);
+        let (old, new) = (quoted(&literal.value), change.new_value());
+        let (write, rule) = retype::write(world, change, way, &audit)?;
+        let is_display_only = rule == Some(14);
+        self.writes.push(write);
+        self.rules.extend(rule.into_iter().chain([if couple::is_value(literal) { 8 } else { 5 }]));
+        if is_display_only {
+            self.notes.push(format!(
+                "{} stays a number at {}; only its display changed",
+                literal.value,
+                project.place(literal.site)
+            ));
+            return Ok(());
+        }
+        for partner in &audit.partners {
+            self.writes.push(retype::renamed(world, partner, &new)?);
+            self.notes.push(format!(
+                "{old} was renamed at {} too, where it is looked up or compared",
+                project.place(partner.site)
+            ));
+            self.rules.push(9);
+        }
+        let mut places: Vec<_> =
+            audit.also_at.iter().map(|site| project.place(*site).to_string()).collect();
+        places.sort();
+        places.dedup();
+        if !places.is_empty() {
+            let more = if places.len() > 3 {
+                format!(" and {} more places", places.split_off(3).len())
+            } else {
+                String::new()
+            };
+            self.notes.push(format!(
+                "{old} is also used at {}{more}, which will follow",
+                places.join(", ")
+            ));
+        }
+        let is_heading = |(name, _): (&str, _)| matches!(name.as_bytes(), [b'h', b'1'..=b'6']);
+        if matches!(literal.form, Form::Markdown { .. }) && way.tags().take(4).any(is_heading) {
+            self.notes.push(format!(
+                "the anchor of the heading at {} follows its text, so links to it may need mending",
+                project.place(literal.site)
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn refuse_generated(world: World, write: &Write) -> Result<(), Refusal> {
+    let (project, site) = (world.project, write.site());
+    if project.text(site.file).is_ok_and(is_generated) {
+        return Err(Refusal::new(
+            Code::Generated,
+            format!("{} is generated", project.path(site.file)),
+        )
+        .at([project.place(site)]));
+    }
+    Ok(())
+}

@@ -56,7 +56,7 @@ impl<'a> Evaluator<'a> {
             if specifier.contains(WILD) {
                 let files = self.files_like(from, &specifier);
                 // Of many languages or pages, only those that hold a text of the batch can matter.
-                let holders = files.iter().filter(|file| self.world.holders.contains(file));
+                let holders = files.iter().filter(|file| project.all_holders().contains(file));
                 modules.extend(holders.map(|file| Value::Module(*file)).chain([Value::Later]));
                 self.library
                     .bridges
@@ -254,7 +254,8 @@ impl<'a> Evaluator<'a> {
         };
         let is_handler = |expr: &Expr| matches!(expr.called(), Some(("mock" | "get" | "post", [pattern, _, ..])) if names_url(pattern));
         let mut bodies = Vec::new();
-        for &file in self.world.holders.iter().filter(|file| project.path(**file).contains("mock"))
+        for &file in
+            project.all_holders().iter().filter(|file| project.path(**file).contains("mock"))
         {
             for (call, scope) in self.find_exprs(file, &is_handler) {
                 let handler = self.eval(call.called()?.1.last()?, scope);
@@ -282,7 +283,7 @@ impl<'a> Evaluator<'a> {
         let is_page = |file: &&FileId| {
             matches!(project.language(**file), Language::Markdown { .. }) && **file != page
         };
-        for &other in self.world.holders.iter().filter(is_page) {
+        for &other in project.all_holders().iter().filter(is_page) {
             settings.push(self.path(Value::Module(other), &[FRONT_MATTER, "title"]));
         }
         self.list(settings)

@@ -306,7 +306,8 @@ impl<'a> Evaluator<'a> {
             return known;
         }
         self.library.catalogs = Some(&[]);
-        let (project, holders) = (self.world.project, self.world.holders);
+        let project = self.world.project;
+        let holders = project.all_holders();
         let languages: Vec<_> =
             holders.iter().filter_map(|file| language_of(project.path(*file))).collect();
         let mut catalogs = Vec::new();

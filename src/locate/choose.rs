@@ -1,0 +1,246 @@
+//! Rule 4: which of several ways is the one. There are no scores: a way wins only if some evidence
+//! speaks for it and none for its rival.
+
+use std::cmp::Ordering;
+
+use super::fit::Tolerance;
+use super::way::{Finding, Way};
+use super::witness::Witnesses;
+use crate::eval::{Evaluator, Seat};
+use crate::observation::{Hint, Observation, Saw};
+use crate::project::{Project, language_of};
+
+/// What ruled a way out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Ruling {
+    Hint,
+    Language,
+    Names,
+    Position,
+    /// This text or address stood nearby.
+    Witness(String),
+    /// It already reads as the new text, and the other does not.
+    NotOld,
+    /// The other spells out the whole text in an element of its own.
+    NotWritten,
+}
+
+/// The verdict on all ways.
+#[derive(Default)]
+pub(super) struct Choice<'a> {
+    pub winner: Option<Way<'a>>,
+    /// The ways that were beaten, and those that keep any from winning.
+    pub rivals: Vec<(Way<'a>, Option<Ruling>)>,
+}
+
+pub(super) struct Judge<'e, 'a> {
+    evaluator: &'e mut Evaluator<'a>,
+    op: &'e Observation,
+    witnesses: Witnesses<'e, 'a>,
+}
+
+impl<'e, 'a> Judge<'e, 'a> {
+    pub fn new(evaluator: &'e mut Evaluator<'a>, op: &'e Observation) -> Self {
+        Self { evaluator, op, witnesses: Witnesses::new(op) }
+    }
+
+    pub fn choose(&mut self, ways: &[Way<'a>]) -> Choice<'a> {
+        let (found, others): (Vec<_>, Vec<_>) =
+            ways.iter().partition(|way| way.finding.origin().is_some());
+        let mut groups = groups(found);
+        let mut rivals = Vec::new();
+        let (project, url) = (self.evaluator.world.project, self.evaluator.world.url);
+        if let Some(hint) = &self.op.hint {
+            for is_exact in [false, true] {
+                prefer(&mut groups, &mut rivals, Ruling::Hint, |way| {
+                    is_hinted(project, way, hint, is_exact)
+                });
+            }
+        }
+        let language =
+            |way: &Way| way.finding.origin().and_then(|site| language_of(project.path(site.file)));
+        let is_in_url = |language: &str| {
+            url.unwrap_or_default()
+                .iter()
+                .take(2)
+                .any(|segment| is_same_language(segment, language))
+        };
+        if groups.iter().any(|group| language(group[0]).is_some_and(is_in_url)) {
+            prefer(&mut groups, &mut rivals, Ruling::Language, |way| {
+                language(way).is_none_or(is_in_url)
+            });
+        }
+
+        let Some(mut best) = (!groups.is_empty()).then_some(0) else { return Choice::default() };
+        for index in 1..groups.len() {
+            if self.ruling(&groups[index], &groups[best]).is_some() {
+                best = index;
+            }
+        }
+        let best = groups.remove(best);
+        for group in &groups {
+            rivals.push((group[0].clone(), self.ruling(&best, group)));
+        }
+        let is_named_by_hint =
+            self.op.hint.as_ref().is_some_and(|hint| is_hinted(project, best[0], hint, false));
+        for other in others {
+            let is_settled = is_named_by_hint
+                && self
+                    .op
+                    .hint
+                    .as_ref()
+                    .is_some_and(|hint| !is_hinted(project, other, hint, false));
+            if !is_settled && best.iter().all(|way| is_threat(other, way)) {
+                let ruling = best.iter().find_map(|way| self.overrules(way, other));
+                rivals.push((other.clone(), ruling));
+            }
+        }
+        let is_undisputed = rivals.iter().all(|(_, ruling)| ruling.is_some());
+        if !is_undisputed {
+            rivals.push((best[0].clone(), None));
+        }
+        Choice { winner: is_undisputed.then(|| best[0].clone()), rivals }
+    }
+
+    /// Whether the source has some witness just where `way` expects it.
+    pub fn is_witnessed(&mut self, way: &Way<'a>) -> bool {
+        self.witnesses.confirm(self.evaluator, way)
+    }
+
+    /// Why each way of `loser` loses to some way of `winner`, if it does.
+    fn ruling(&mut self, winner: &[&Way<'a>], loser: &[&Way<'a>]) -> Option<Ruling> {
+        let mut rulings =
+            loser.iter().map(|loser| winner.iter().find_map(|winner| self.beats(winner, loser)));
+        let first = rulings.next()?;
+        first.filter(|_| rulings.all(|ruling| ruling.is_some()))
+    }
+
+    fn beats(&mut self, one: &Way<'a>, other: &Way<'a>) -> Option<Ruling> {
+        let (own, theirs) = (one.trail.evidence, other.trail.evidence);
+        // Where the path is given up, so is what it tells.
+        let by_path = own.partial_cmp(&theirs).filter(|_| one.tolerance < Tolerance::Moved);
+        match (by_path, self.witnesses.compare(self.evaluator, one, other)) {
+            (Some(Ordering::Less), _) | (_, Some((Ordering::Less, _))) => None,
+            (Some(Ordering::Greater), _) if own.named == theirs.named => Some(Ruling::Position),
+            (Some(Ordering::Greater), _) => Some(Ruling::Names),
+            (_, Some((_, witness))) => Some(Ruling::by(&witness.saw)),
+            _ => {
+                matches!((&one.finding, &other.finding), (Finding::Origin(_), Finding::Applied(_)))
+                    .then_some(Ruling::NotOld)
+                    .filter(|_| one.tolerance < Tolerance::Shifted)
+            }
+        }
+    }
+
+    /// Why `way` is right although `threat`, which has no origin, meets the path too.
+    fn overrules(&mut self, way: &Way<'a>, threat: &Way<'a>) -> Option<Ruling> {
+        let is_better_placed =
+            threat.trail.evidence > way.trail.evidence || threat.tolerance < way.tolerance;
+        match self.witnesses.compare(self.evaluator, way, threat) {
+            Some((Ordering::Greater, witness)) => Some(Ruling::by(&witness.saw)),
+            Some(_) => None,
+            None => (way.is_whole && way.is_own && !is_better_placed).then_some(Ruling::NotWritten),
+        }
+    }
+}
+
+impl Ruling {
+    fn by(saw: &Saw) -> Self {
+        Self::Witness(match saw {
+            Saw::Text(texts) => texts.first().cloned().unwrap_or_default(),
+            Saw::Attribute(_, value) => value.clone(),
+        })
+    }
+}
+
+/// Whether `other`, which has no origin, may be the true way rather than `way`.
+fn is_threat(other: &Way, way: &Way) -> bool {
+    let (own, theirs) = (way.trail.evidence, other.trail.evidence);
+    let is_stricter = other.tolerance < way.tolerance;
+    match other.finding {
+        _ if way.tolerance == Tolerance::Moved => other.is_own && is_stricter,
+        _ if own > theirs && !(other.is_own && is_stricter && own.named == theirs.named) => false,
+        // A script is free to replace what the markup has there.
+        Finding::Other | Finding::Computed(_)
+            if way.seat == Seat::Scripted && other.seat != Seat::Scripted =>
+        {
+            false
+        }
+        // A component that is run by itself has unknown props, which its callers may know.
+        Finding::Computed(_)
+            if other.tag() == way.tag()
+                && other.seat != way.seat
+                && other.seat == Seat::Floating =>
+        {
+            false
+        }
+        Finding::Other => is_stricter || theirs > own,
+        Finding::Computed(_) if other.is_own => true,
+        // Nothing leads to the way's root, so it may stand inside this.
+        _ if !way.is_on_page() && way.is_own => false,
+        _ => is_stricter || theirs.named > own.named,
+    }
+}
+
+/// The ways with one finding each, without those that another of the same beats by the path.
+fn groups<'w, 'a>(ways: Vec<&'w Way<'a>>) -> Vec<Vec<&'w Way<'a>>> {
+    let mut groups: Vec<Vec<&Way>> = Vec::new();
+    for way in ways {
+        match groups.iter_mut().find(|group| group[0].finding == way.finding) {
+            Some(group) => {
+                let evidence = way.trail.evidence;
+                let is_same = |known: &&Way| {
+                    known.trail.evidence == evidence && std::ptr::eq(known.view, way.view)
+                };
+                if !group.iter().any(|known| known.trail.evidence > evidence || is_same(known)) {
+                    group.retain(|known| {
+                        known.trail.evidence.partial_cmp(&evidence) != Some(Ordering::Less)
+                    });
+                    group.push(way);
+                }
+            }
+            None => groups.push(vec![way]),
+        }
+    }
+    groups
+}
+
+/// Keeps only the groups with a way that passes `test`, if there are any.
+fn prefer<'a>(
+    groups: &mut Vec<Vec<&Way<'a>>>,
+    rivals: &mut Vec<(Way<'a>, Option<Ruling>)>,
+    ruling: Ruling,
+    test: impl Fn(&Way) -> bool,
+) {
+    let passes = |group: &Vec<&Way>| group.iter().any(|way| test(way));
+    if groups.iter().any(passes) {
+        let losers = groups.extract_if(.., |group| !passes(group));
+        rivals.extend(losers.map(|group| (group[0].clone(), Some(ruling.clone()))));
+    }
+}
+
+/// Whether the way's element ends its start tag on the hint's line, and at its column too.
+fn is_hinted(project: &Project, way: &Way, hint: &Hint, is_exact: bool) -> bool {
+    way.tag().is_some_and(|tag| {
+        let is_in_file = hint
+            .file
+            .strip_suffix(project.path(tag.file))
+            .is_some_and(|folder| folder.is_empty() || folder.ends_with('/'));
+        let before = project
+            .text(tag.file)
+            .ok()
+            .and_then(|text| text.get(..tag.range().end))
+            .unwrap_or_default();
+        let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+        is_in_file
+            && before.split('\n').count() == hint.line
+            && (!is_exact || hint.column == Some(column))
+    })
+}
+
+/// Whether `pt` or `pt-br` in a URL names the catalog `pt-BR`.
+fn is_same_language(segment: &str, language: &str) -> bool {
+    let [segment, language] =
+        [segment, language].map(|tag| tag.to_ascii_lowercase().replace('_', "-"));
+    segment == language || language.split('-').next() == Some(&segment)
+}

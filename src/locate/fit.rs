@@ -1,0 +1,114 @@
+//! Whether an element of the source can be an element that was seen.
+
+use crate::eval::{Element, Evaluator, View, WILD, fits};
+use crate::observation::{Detail, Step};
+use crate::text::fold_name;
+
+/// How far the page may differ from its source. Each is tried only if the one before finds nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Tolerance {
+    Strict,
+    /// A script has changed classes.
+    Restyled,
+    /// A script has inserted or removed siblings.
+    Shifted,
+    /// A script has wrapped or moved the element.
+    Moved,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fit {
+    Mismatch,
+    Possible,
+    /// The source spells out an id or a class that was seen.
+    Named,
+}
+
+/// Compares all but the tag and the position.
+pub(super) fn element<'a>(
+    evaluator: &mut Evaluator<'a>,
+    view: &'a View<'a>,
+    element: &'a Element<'a>,
+    step: &Step,
+    tolerance: Tolerance,
+) -> Fit {
+    let is_strict = tolerance == Tolerance::Strict || step.detail == Detail::Selector;
+    let ids = evaluator.attribute(view, element, "id");
+    let id_fits = match &step.id {
+        Some(seen) => ids.iter().any(|id| fits(id, seen) || (!is_strict && id.is_empty())),
+        None => step.detail == Detail::Selector || ids.iter().any(|id| fits(id, "")),
+    };
+    if !id_fits {
+        return Fit::Mismatch;
+    }
+    let classes = evaluator.classes(view, element);
+    let seen = || step.classes.iter().filter(|class| !is_generated(class));
+    let is_spelled = |seen: &String| classes.possible.iter().any(|class| is_same(class, seen));
+    let is_possible =
+        |seen: &String| is_spelled(seen) || classes.possible.iter().any(|class| fits(class, seen));
+    let was_seen = |class: &&str| step.classes.iter().any(|seen| is_same(class, seen));
+    let is_named = step.id.as_ref().is_some_and(|seen| ids.contains(seen))
+        || step.classes.iter().any(is_spelled);
+    let classes_fit = if is_strict {
+        seen().all(is_possible)
+            && (step.detail != Detail::All || classes.certain.iter().all(was_seen))
+    } else {
+        is_named
+            || classes.certain.is_empty()
+            || (step.detail == Detail::Start && seen().all(is_possible))
+    };
+    match (classes_fit, is_named) {
+        (false, _) => Fit::Mismatch,
+        (true, false) => Fit::Possible,
+        (true, true) => Fit::Named,
+    }
+}
+
+/// Whether `step` looks like the element that a package's component makes: it has a class that the
+/// component was given, or one made of the component's name, as `ui-card` is of `<UiCard>`.
+pub(super) fn is_made_by<'a>(
+    evaluator: &mut Evaluator<'a>,
+    gap: &'a View<'a>,
+    step: &Step,
+) -> bool {
+    let name = gap.tag().map_or("", |(name, _)| name);
+    let names = [name, name.split_once('-').map_or(name, |(_, rest)| rest), without_prefix(name)]
+        .map(fold_name);
+    let is_its_name = |class: &str| {
+        let class = class.strip_suffix("-root").unwrap_or(class);
+        let forms = [class, class.split_once('-').map_or(without_prefix(class), |(_, rest)| rest)];
+        forms.map(fold_name).iter().any(|form| form.len() > 2 && names.contains(form))
+    };
+    let given = evaluator.given_classes(gap);
+    let is_given =
+        |seen: &String| given.iter().any(|class| !class.contains(WILD) && is_same(class, seen));
+    step.classes.iter().any(|class| is_given(class) || is_its_name(class))
+}
+
+/// Whether a component of this name usually shows only some of its children, or is such a child.
+pub(super) fn may_be_hidden(name: &str) -> bool {
+    const WORDS: [&str; 12] = [
+        "tab", "step", "pane", "collapse", "carousel", "slide", "swip", "route", "switch", "case",
+        "match", "wizard",
+    ];
+    let name = name.to_ascii_lowercase().replace("table", "");
+    WORDS.iter().any(|word| name.contains(word))
+}
+
+/// `ElButton` gives `Button`.
+fn without_prefix(name: &str) -> &str {
+    let second = name.char_indices().skip(1).take(3).find(|(_, char)| char.is_ascii_uppercase());
+    second.map_or(name, |(at, _)| &name[at..])
+}
+
+/// A path spells `>` in a class as `_`.
+fn is_same(class: &str, seen: &str) -> bool {
+    class == seen || (class.contains('>') && class.replace('>', "_") == seen)
+}
+
+/// Whether a compiler adds such a class to scope a component's styles.
+fn is_generated(class: &str) -> bool {
+    const PREFIXES: [&str; 5] = ["svelte-", "astro-", "jsx-", "css-", "sc-"];
+    PREFIXES.iter().any(|prefix| class.starts_with(prefix))
+        || (class.starts_with("s-") && class.len() > 8)
+}

@@ -1,0 +1,219 @@
+//! Finds the origin of an observed text: from the page's entry down, and else from the files that
+//! hold the text up.
+
+mod align;
+mod choose;
+mod count;
+mod fit;
+mod holders;
+mod origin;
+mod pages;
+mod reading;
+mod refusal;
+mod repeats;
+mod trail;
+mod way;
+mod witness;
+
+use self::align::Aligner;
+use self::choose::{Choice, Judge};
+use self::holders::TooMany;
+use crate::eval::{Evaluator, Root, Seat, World, may_leave_its_place};
+use crate::ir::FileId;
+use crate::observation::{Observation, Run, Spot, Step};
+use crate::project::Route;
+use crate::refusal::Refusal;
+
+pub(crate) use choose::Ruling;
+pub(crate) use fit::Tolerance;
+pub(crate) use holders::{queries, readers_of};
+pub(crate) use origin::Change;
+pub(crate) use pages::Pages;
+pub(crate) use refusal::look_alikes;
+pub(crate) use way::{Finding, Way};
+
+/// What was found out about one op.
+pub(crate) struct Inquiry<'a> {
+    pub verdict: Result<Way<'a>, Refusal>,
+    /// The other ways that meet the path, each with what ruled it out if anything did.
+    pub rivals: Vec<(Way<'a>, Option<Ruling>)>,
+}
+
+/// Locates the ops of one page, which share the views that it opens.
+pub(crate) struct Locator<'a> {
+    evaluator: Evaluator<'a>,
+    routes: &'a [Route],
+    roots: Vec<Root<'a>>,
+}
+
+/// The search for one op's origin.
+struct Search<'s, 'a> {
+    evaluator: &'s mut Evaluator<'a>,
+    op: &'s Observation,
+    /// The op whose texts the files on disk hold.
+    on_disk: &'s Observation,
+    routes: &'a [Route],
+    page: &'s [Root<'a>],
+    /// The views that hold the text, once they have been looked for.
+    floating: Option<Vec<Root<'a>>>,
+    ways: Vec<Way<'a>>,
+}
+
+impl<'a> Locator<'a> {
+    /// `routes` are those of the world's URL.
+    pub fn new(world: World<'a>, routes: &'a [Route]) -> Self {
+        let mut evaluator = Evaluator::new(world);
+        let roots = if world.url.is_some() { evaluator.page_roots(routes) } else { Vec::new() };
+        Self { evaluator, routes, roots }
+    }
+
+    pub fn locate(&mut self, op: &Observation) -> Inquiry<'a> {
+        let world = self.evaluator.world;
+        match self.search(op, op) {
+            Ok((Choice { winner, rivals }, ways)) => {
+                Inquiry { verdict: refusal::verdict(world, op, winner, &rivals, &ways), rivals }
+            }
+            Err(refusal) => Inquiry { verdict: Err(refusal), rivals: Vec::new() },
+        }
+    }
+
+    /// Whether the op's place can read as its new text, taken from one of `files`.
+    pub fn shows_new_text(&mut self, op: &Observation, files: &[FileId]) -> Result<bool, Refusal> {
+        let done = Observation { old: op.new.clone(), is_saved_twice: false, ..op.clone() };
+        let (_, ways) = self.search(&done, op)?;
+        let sites =
+            ways.iter().filter(|way| way.finding.origin().is_some()).flat_map(|way| &way.literals);
+        Ok(sites.into_iter().any(|site| files.contains(&site.file)))
+    }
+
+    /// Whether the markup that holds the way's text is rendered more than once.
+    pub fn is_repeated(&mut self, way: &Way<'a>) -> bool {
+        repeats::is_repeated(&mut self.evaluator, way)
+    }
+
+    fn search(
+        &mut self,
+        op: &Observation,
+        on_disk: &Observation,
+    ) -> Result<(Choice<'a>, Vec<Way<'a>>), Refusal> {
+        let Self { evaluator, routes, roots } = self;
+        let mut search = Search {
+            evaluator,
+            op,
+            on_disk,
+            routes,
+            page: roots,
+            floating: None,
+            ways: Vec::new(),
+        };
+        let (choice, ways) = (search.run(), search.ways);
+        if self.evaluator.is_exhausted() {
+            // What it evaluated last is wrong, and must not be kept for the next op.
+            *self = Self::new(self.evaluator.world, self.routes);
+            return Err(refusal::too_long(on_disk));
+        }
+        self.evaluator.renew_budget();
+        Ok((choice.map_err(|TooMany| refusal::too_common(on_disk))?, ways))
+    }
+}
+
+impl<'a> Search<'_, 'a> {
+    fn run(&mut self) -> Result<Choice<'a>, TooMany> {
+        for tolerance in
+            [Tolerance::Strict, Tolerance::Restyled, Tolerance::Shifted, Tolerance::Moved]
+        {
+            let from_page = self.meet(self.page, tolerance);
+            self.keep(from_page, tolerance);
+            let has_unknown = self.ways.iter().any(|way| way.finding == Finding::Unknown);
+            let is_certain =
+                |way: &Way| way.finding.origin().is_some() && (way.is_own || !has_unknown);
+            if !self.ways.iter().any(is_certain) {
+                let floating = self.floating()?;
+                let mut from_text = self.meet(&floating, tolerance);
+                from_text.retain(|way| self.may_be_on_page(way));
+                self.keep(from_text, tolerance);
+            }
+            if self.ways.iter().any(|way| way.finding.origin().is_some()) {
+                return Ok(Judge::new(self.evaluator, self.op).choose(&self.ways));
+            }
+        }
+        Ok(Choice::default())
+    }
+
+    fn floating(&mut self) -> Result<Vec<Root<'a>>, TooMany> {
+        if self.floating.is_none() {
+            let files = holders::cone(self.evaluator.world.project, self.on_disk, self.routes)?;
+            self.evaluator.explore(&files);
+            self.floating = Some(self.evaluator.floating_roots());
+        }
+        Ok(self.floating.clone().unwrap_or_default())
+    }
+
+    /// Every way in which `roots` meet the op's path.
+    fn meet(&mut self, roots: &[Root<'a>], tolerance: Tolerance) -> Vec<Way<'a>> {
+        let mut ways = Vec::new();
+        for spot in &self.op.spots {
+            let moved = (tolerance == Tolerance::Moved).then(|| anywhere(spot));
+            for root in roots.iter().filter(|root| root.seat != Seat::Inner || moved.is_some()) {
+                let mut aligner =
+                    Aligner::new(self.evaluator, moved.as_ref().unwrap_or(spot), tolerance);
+                aligner.start_at_root(*root);
+                for arrival in aligner.finish() {
+                    ways.extend(way::ways(self.evaluator, self.op, &arrival, root.seat, tolerance));
+                }
+            }
+        }
+        ways
+    }
+
+    /// The more of the path is given up, the more else must speak for a way.
+    fn keep(&mut self, mut ways: Vec<Way<'a>>, tolerance: Tolerance) {
+        let has_gap = self.ways.iter().any(|way| {
+            matches!(way.finding, Finding::Gap | Finding::Unknown | Finding::Computed(_))
+        });
+        ways.retain(|way| match tolerance {
+            Tolerance::Strict => true,
+            Tolerance::Restyled => way.finding != Finding::Gap,
+            Tolerance::Shifted => way.finding.origin().is_some(),
+            Tolerance::Moved => {
+                let is_element = way
+                    .trail
+                    .anchors()
+                    .next()
+                    .is_some_and(|anchor| anchor.depth > 0 && way.is_in(anchor.view));
+                way.finding.origin().is_some()
+                    && way.is_whole
+                    && is_element
+                    && (way.is_own || !has_gap)
+            }
+        });
+        self.ways.extend(ways);
+    }
+
+    /// Whether a view that no page is known to lead to can be on this page, and not be dead code.
+    fn may_be_on_page(&mut self, way: &Way<'a>) -> bool {
+        let is_portal = way
+            .view
+            .outward()
+            .filter_map(|view| view.tag())
+            .any(|(name, _)| may_leave_its_place(name));
+        let has_room = self.page.is_empty()
+            || self.ways.iter().any(|way| matches!(way.finding, Finding::Unknown | Finding::Gap));
+        let is_named = !way.trail.evidence.named.is_empty();
+        match way.tolerance {
+            Tolerance::Strict => {
+                has_room
+                    || is_portal
+                    || is_named
+                    || Judge::new(self.evaluator, self.op).is_witnessed(way)
+            }
+            _ => self.page.is_empty() || is_named,
+        }
+    }
+}
+
+/// The spot's last element, at any place.
+fn anywhere(spot: &Spot) -> Spot {
+    let last = spot.path.last().map(|last| Step { nth: None, is_loose: true, ..last.clone() });
+    Spot { path: last.into_iter().collect(), run: spot.run.map(|_| Run { nth: None }) }
+}

@@ -1,0 +1,206 @@
+//! One way in which the source may meet the observed place, and what stands there.
+
+use super::align::{Arrival, Target};
+use super::fit::Tolerance;
+use super::origin::{self, Change, Neighbours, Obstacle};
+use super::reading::{Extent, Part, Reader, Reading};
+use super::trail::Trail;
+use crate::eval::{Evaluator, Seat, Shape, View};
+use crate::ir::Site;
+use crate::observation::Observation;
+use crate::text::squash;
+
+#[derive(Clone)]
+pub(crate) struct Way<'a> {
+    /// The text, or else what stands in its place.
+    pub view: &'a View<'a>,
+    pub finding: Finding<'a>,
+    /// The literals that the text is made of.
+    pub literals: Vec<Site>,
+    pub trail: Trail<'a>,
+    /// Whether the source's own element holds the text.
+    pub is_own: bool,
+    /// Whether the source spells out all of the text.
+    pub is_whole: bool,
+    pub seat: Seat,
+    pub tolerance: Tolerance,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Finding<'a> {
+    /// The old text, which these changes make the new one.
+    Origin(Vec<Change<'a>>),
+    /// The new text, from this literal.
+    Applied(Site),
+    /// The old text, but this literal cannot hold the new one.
+    Unspellable(Site),
+    /// The old text, but the browser has merged its neighbours into the new one.
+    Garbled(Site),
+    /// Perhaps the old text, but the edit falls on a computed part. This is the literal beside it.
+    Computed(Option<Site>),
+    /// Another text.
+    Other,
+    /// A package's component.
+    Gap,
+    /// A value that may hold elements.
+    Unknown,
+}
+
+impl Finding<'_> {
+    /// The literal that it takes for the text's origin.
+    pub fn origin(&self) -> Option<Site> {
+        match self {
+            Self::Origin(changes) => changes.first().map(|change| change.literal.site),
+            Self::Applied(site) | Self::Unspellable(site) | Self::Garbled(site) => Some(*site),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Way<'a> {
+    /// Where it leads: to a literal, or else to the nearest tag.
+    pub fn site(&self) -> Option<Site> {
+        let beside = if let Finding::Computed(site) = self.finding { site } else { None };
+        self.finding.origin().or(beside).or_else(|| self.tag())
+    }
+
+    /// Whether it starts at the page's entry.
+    pub fn is_on_page(&self) -> bool {
+        matches!(self.seat, Seat::Document | Seat::App)
+    }
+
+    /// Whether the text stands in `content` itself, and not in a package's component inside it.
+    pub(super) fn is_in(&self, content: &View) -> bool {
+        let mut around = self.view.outward().take_while(|view| !std::ptr::addr_eq(*view, content));
+        !around.any(|view| matches!(view.opened(), Some(Shape::Gap(_))))
+    }
+
+    /// The start tag nearest around the text.
+    pub fn tag(&self) -> Option<Site> {
+        self.tags().next().map(|(_, site)| site)
+    }
+
+    /// The elements and components around the text that the source spells out, innermost first.
+    pub fn tags(&self) -> impl Iterator<Item = (&'a str, Site)> + use<'a> {
+        self.view
+            .outward()
+            .filter_map(View::tag)
+            .filter(|(name, site)| !name.is_empty() && site.end > 0)
+    }
+}
+
+/// The ways that an arrival stands for.
+pub(super) fn ways<'a>(
+    evaluator: &mut Evaluator<'a>,
+    op: &Observation,
+    arrival: &Arrival<'a>,
+    seat: Seat,
+    tolerance: Tolerance,
+) -> Vec<Way<'a>> {
+    let &Arrival { view, trail, is_own, .. } = arrival;
+    let way = |finding| Way {
+        view,
+        finding,
+        literals: Vec::new(),
+        trail,
+        is_own,
+        is_whole: false,
+        seat,
+        tolerance,
+    };
+    let (content, extent) = match arrival.target {
+        Target::Gap => return vec![way(Finding::Gap)],
+        Target::Unknown => return vec![way(Finding::Unknown)],
+        Target::Element(element) => (&element.content, Extent::Whole),
+        Target::Run { content, start } => (content, Extent::Run(start)),
+    };
+    let project = evaluator.world.project;
+    let (old, new) = (squash(&op.old), squash(&op.new));
+    let mut reader = Reader::new(evaluator, &old);
+    let readings = reader.read(content, extent);
+    let parts = reader.parts;
+    let found = |reading: &Reading<'a>, text: &str, finding| Way {
+        view: reading.spans.first().map_or(view, |span| span.view),
+        literals: reading
+            .spans
+            .iter()
+            .filter_map(|span| Some(span.piece.literal()?.site))
+            .collect(),
+        is_whole: reading.coverage() + reading.spans.len() > text.len(),
+        ..way(finding)
+    };
+    let mut ways = Vec::new();
+    for reading in &readings {
+        let beside =
+            reading.spans.iter().find_map(|span| span.piece.literal()).map(|literal| literal.site);
+        let (before, after) = around(&parts, reading);
+        let neighbours = Neighbours { before: !before.is_empty(), after: !after.is_empty() };
+        let is_run = matches!(extent, Extent::Run(Some(_)));
+        let finding = match origin::changes(
+            project,
+            reading,
+            &op.old,
+            &op.new,
+            if is_run { neighbours } else { Neighbours::default() },
+        ) {
+            Ok(_)
+                if is_run
+                    && let Some(site) = beside
+                    && is_garbled(op, before, after) =>
+            {
+                Finding::Garbled(site)
+            }
+            Ok(changes) if changes.is_empty() => {
+                beside.map_or(Finding::Computed(None), Finding::Applied)
+            }
+            Ok(changes) => Finding::Origin(changes),
+            Err(Obstacle::Unspellable(site)) => Finding::Unspellable(site),
+            Err(Obstacle::Computed) => Finding::Computed(beside),
+        };
+        ways.push(found(reading, &old, finding));
+    }
+    if readings.iter().all(|reading| reading.spans.is_empty()) {
+        for reading in Reader::new(evaluator, &new).read(content, extent) {
+            let is_emptied = new.is_empty() && ways.is_empty() && is_own;
+            let undone =
+                origin::changes(project, &reading, &op.new, &op.old, Neighbours::default());
+            let site = if is_emptied {
+                way(Finding::Other).tag()
+            } else {
+                undone.ok().and_then(|changes| Some(changes.first()?.literal.site))
+            };
+            ways.extend(site.map(|site| found(&reading, &new, Finding::Applied(site))));
+        }
+    }
+    if ways.is_empty() && is_own && parts.iter().any(|part| matches!(part, Part::Text(..))) {
+        ways.push(way(Finding::Other));
+    }
+    ways
+}
+
+/// The parts before and after those of `reading`.
+fn around<'p, 'a>(
+    parts: &'p [Part<'a>],
+    reading: &Reading<'a>,
+) -> (&'p [Part<'a>], &'p [Part<'a>]) {
+    let is_read = |part: &Part| matches!(part, Part::Text(view, _) if reading.spans.iter().any(|span| std::ptr::addr_eq(span.view, *view)));
+    let first = parts.iter().position(is_read).unwrap_or(0);
+    let end = parts.iter().rposition(is_read).map_or(parts.len(), |last| last + 1);
+    (&parts[..first], &parts[end..])
+}
+
+/// React keeps `Only {count} left` in three nodes. A Save joins them on the page, so that a second
+/// Save sends all three as the new text of one.
+fn is_garbled(op: &Observation, before: &[Part], after: &[Part]) -> bool {
+    let (old, new) = (squash(&op.old), squash(&op.new));
+    let is_text = |part: &&Part| !matches!(part, Part::Element);
+    let (first, last) =
+        (before.iter().rev().take_while(is_text).last(), after.iter().take_while(is_text).last());
+    let has_taken = |part: Option<&Part>, holds: fn(&str, &str) -> bool| matches!(part, Some(Part::Text(_, text)) if holds(&new, &squash(text)) && !holds(&old, &squash(text)) && new.contains(&old));
+    let is_react = |part: &Part| {
+        matches!(part, Part::Text(view, _) if !view.is_text) || matches!(part, Part::Unknown)
+    };
+    (op.is_saved_twice && first.or(last).is_some_and(is_react))
+        || has_taken(first, |text, part| text.starts_with(part))
+        || has_taken(last, |text, part| text.ends_with(part))
+}

@@ -1,0 +1,250 @@
+//! Rules 9 to 11 and 21: what else the program does with a text that is about to change.
+
+use rustc_hash::FxHashSet;
+
+use crate::eval::{Evaluator, Sink, Taint, Use, UseKind, World};
+use crate::ir::{FileId, Literal, Site, TypeFact};
+use crate::limits;
+use crate::locate::{Change, Way, readers_of};
+use crate::project::language_of;
+use crate::refusal::{Code, Refusal, quoted};
+use crate::text::Form;
+
+/// A change to audit, with the way by which its literal reaches the page.
+pub(super) type Subject<'s, 'a> = (&'s Change<'a>, &'s Way<'a>);
+
+/// The other uses of a literal.
+#[derive(Clone, Default)]
+pub(super) struct Audit<'a> {
+    /// The keys, cases and type members that must stay equal to it.
+    pub partners: Vec<&'a Literal>,
+    /// Where the program computes with it.
+    pub arithmetic: Option<Site>,
+    /// Where else it shows, or describes something.
+    pub also_at: Vec<Site>,
+    /// The files that were read for its uses.
+    pub files: Vec<FileId>,
+}
+
+/// Audits each subject. Those that can have other uses are followed together, one bit each.
+pub(super) fn audit<'a>(
+    world: World<'a>,
+    subjects: &[Subject<'_, 'a>],
+) -> Vec<Result<Audit<'a>, Refusal>> {
+    let mut audits = vec![Ok(Audit::default()); subjects.len()];
+    let valued: Vec<_> =
+        (0..subjects.len()).filter(|index| is_value(subjects[*index].0.literal)).collect();
+    for chunk in valued.chunks(Taint::BITS as usize) {
+        let chosen: Vec<_> = chunk.iter().map(|index| subjects[*index]).collect();
+        let followed = Cone::follow(world, &chosen);
+        for (bit, index) in chunk.iter().enumerate() {
+            audits[*index] = followed
+                .as_ref()
+                .map_err(Clone::clone)
+                .and_then(|cone| cone.judge(bit, subjects[*index]));
+        }
+    }
+    audits
+}
+
+/// Text between an element's own tags is no value that the program can get hold of.
+pub(super) fn is_value(literal: &Literal) -> bool {
+    !matches!(literal.form, Form::Markup(_) | Form::Markdown { .. }) || literal.key.is_some()
+}
+
+/// The files that some literals can reach, and all that is done with them there.
+struct Cone<'a> {
+    world: World<'a>,
+    files: Vec<FileId>,
+    /// For each subject, the literals that must stay equal to it.
+    partners: Vec<Vec<&'a Literal>>,
+    uses: Vec<Use<'a>>,
+}
+
+impl<'a> Cone<'a> {
+    /// Grows the cone until no watched value leaves it, and no new partner turns up.
+    fn follow(world: World<'a>, subjects: &[Subject<'_, 'a>]) -> Result<Self, Refusal> {
+        let project = world.project;
+        let mut cone = Self {
+            world,
+            files: Vec::new(),
+            partners: vec![Vec::new(); subjects.len()],
+            uses: Vec::new(),
+        };
+        for (change, way) in subjects {
+            let Literal { site, key, .. } = change.literal;
+            cone.add([site.file]);
+            if language_of(project.path(site.file)).is_some() {
+                cone.add(way.tag().map(|tag| tag.file));
+                cone.add(key.iter().flat_map(|key| readers_of(project, key)));
+            }
+        }
+        loop {
+            let mut evaluator = Evaluator::new(world);
+            for ((change, _), partners) in subjects.iter().zip(&cone.partners) {
+                evaluator.watch(
+                    partners.iter().chain([&change.literal]).map(|literal| literal.site),
+                    &change.new_value(),
+                );
+            }
+            let leaks = evaluator.explore(&cone.files);
+            if evaluator.is_exhausted() || cone.files.len() > limits::EXPLORED_FILES {
+                let reason = format!(
+                    "following the text's other uses takes more than the limit of {} evaluation steps or {} files",
+                    limits::STEPS,
+                    limits::EXPLORED_FILES
+                );
+                return Err(Refusal::new(Code::Limit, reason));
+            }
+            cone.uses = evaluator.uses().to_vec();
+            let mut has_grown = cone.add_partners(subjects);
+            for leak in leaks {
+                has_grown |= cone.add(project.importers(leak));
+                has_grown |= cone.add(
+                    evaluator
+                        .bridge_to(leak)
+                        .into_iter()
+                        .flat_map(|word| project.mentioning(word))
+                        .filter(|file| !project.language(*file).is_data()),
+                );
+            }
+            if !has_grown && !cone.add_ways(subjects) {
+                return Ok(cone);
+            }
+        }
+    }
+
+    /// Says whether any file was new.
+    fn add(&mut self, files: impl IntoIterator<Item = FileId>) -> bool {
+        let mut known: FxHashSet<_> = self.files.iter().copied().collect();
+        let count = self.files.len();
+        self.files.extend(files.into_iter().filter(|file| known.insert(*file)));
+        self.files.len() > count
+    }
+
+    fn add_partners(&mut self, subjects: &[Subject<'_, 'a>]) -> bool {
+        let mut files = Vec::new();
+        for (bit, (change, _)) in subjects.iter().enumerate() {
+            for found in uses_of(&self.uses, bit) {
+                if let UseKind::Partner(partner) = found.kind
+                    && self.partners[bit]
+                        .iter()
+                        .chain([&change.literal])
+                        .all(|known| known.site != partner.site)
+                {
+                    self.partners[bit].push(partner);
+                    files.push(partner.site.file);
+                }
+            }
+        }
+        self.add(files.iter().copied());
+        !files.is_empty()
+    }
+
+    /// A literal that no file of the cone shows came to the page without an import.
+    fn add_ways(&mut self, subjects: &[Subject<'_, 'a>]) -> bool {
+        let is_shown =
+            |bit| uses_of(&self.uses, bit).any(|found| matches!(found.kind, UseKind::Shown(_)));
+        let unseen = subjects.iter().enumerate().filter(|(bit, _)| !is_shown(*bit));
+        let files: Vec<_> =
+            unseen.flat_map(|(_, (_, way))| way.tags().map(|(_, tag)| tag.file)).collect();
+        self.add(files)
+    }
+
+    fn judge(&self, bit: usize, (change, way): Subject<'_, 'a>) -> Result<Audit<'a>, Refusal> {
+        let project = self.world.project;
+        let literal = change.literal;
+        let refuse = |why: &dyn std::fmt::Display, site: Site| {
+            Refusal::new(
+                Code::Coupled,
+                format!("{} cannot change alone: {why}", quoted(&literal.value)),
+            )
+            .at([literal.site, site].map(|site| project.place(site)))
+        };
+        let mut audit = Audit {
+            partners: self.partners[bit].clone(),
+            files: self.files.clone(),
+            ..Audit::default()
+        };
+        let is_number = super::retype::is_number(literal);
+        let sinks = uses_of(&self.uses, bit).filter_map(|found| {
+            if let UseKind::Sink(sink) = found.kind { Some((sink, found.site)) } else { None }
+        });
+        let (breaking, computing): (Vec<_>, Vec<_>) = sinks.partition(|(sink, _)| {
+            !is_number || matches!(sink, Sink::Address | Sink::Name | Sink::Clash | Sink::Lookup)
+        });
+        if let Some((sink, site)) = breaking.into_iter().min() {
+            let is_about_keys = matches!(sink, Sink::Clash | Sink::Lookup | Sink::OtherReader);
+            return Err(refuse(&sink, site).by_rule(if is_about_keys { 10 } else { 21 }));
+        }
+        audit.arithmetic = computing.first().map(|(_, site)| *site);
+        for found in uses_of(&self.uses, bit) {
+            match found.kind {
+                UseKind::Arithmetic => audit.arithmetic = Some(found.site),
+                UseKind::Shown(Some(shown))
+                    if audit.partners.iter().any(|partner| partner.site == shown.site) =>
+                {
+                    return Err(refuse(
+                        &"it must stay equal to another text on the page",
+                        shown.site,
+                    ));
+                }
+                UseKind::Shown(_) | UseKind::Describes
+                    if way.tags().all(|(_, tag)| tag != found.site) && found.site.end > 0 =>
+                {
+                    audit.also_at.push(found.site)
+                }
+                _ => {}
+            }
+        }
+        if !is_number {
+            let member = self.type_member(literal, &audit.partners, way);
+            audit.partners.extend(member.map_err(|site| {
+                refuse(&"it is also a member of a type that other code uses", site)
+            })?);
+        }
+        Ok(audit)
+    }
+
+    /// The member of a literal type that `literal` spells, or a place that still needs it.
+    fn type_member(
+        &self,
+        literal: &Literal,
+        partners: &[&'a Literal],
+        way: &Way,
+    ) -> Result<Option<&'a Literal>, Site> {
+        let project = self.world.project;
+        if !matches!(literal.form, Form::String(..) | Form::Attribute(..) | Form::Bare(_))
+            || language_of(project.path(literal.site.file)).is_some()
+        {
+            return Ok(None);
+        }
+        let homes = partners
+            .iter()
+            .chain([&literal])
+            .map(|literal| literal.site.file)
+            .chain(way.tags().take(3).map(|(_, tag)| tag.file));
+        let facts = super::retype::type_facts(self.world, homes, &literal.value);
+        let mut members = facts.into_iter().filter_map(|fact| match fact {
+            TypeFact::Member(member) if member.value == literal.value => Some(member),
+            _ => None,
+        });
+        let Some(member) = members.next() else { return Ok(None) };
+        let mut stranger = members.next().map(|other| other.site);
+        let users = project.importers(member.site.file).into_iter().chain([member.site.file]);
+        for module in users.filter_map(|file| self.world.module(file)) {
+            module.each_literal(&mut |other| {
+                let is_renamed =
+                    partners.iter().chain([&literal]).any(|known| known.site == other.site);
+                if other.value == literal.value && is_value(other) && !is_renamed {
+                    stranger = Some(other.site);
+                }
+            });
+        }
+        stranger.map_or(Ok(Some(member)), Err)
+    }
+}
+
+fn uses_of<'u, 'a>(uses: &'u [Use<'a>], bit: usize) -> impl Iterator<Item = &'u Use<'a>> {
+    uses.iter().filter(move |found| found.taint >> bit & 1 == 1)
+}

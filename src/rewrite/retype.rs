@@ -1,0 +1,181 @@
+//! Rules 13, 14, 16 and 18 to 20: what kind of value is written, and where.
+
+use super::couple::Audit;
+use super::write::Write;
+use crate::eval::{Evaluator, World};
+use crate::ir::{Expr, FileId, Kind, Literal, Site, TypeFact};
+use crate::locate::{Change, Way};
+use crate::lower::Language;
+use crate::refusal::{Code, Refusal, quoted};
+use crate::text::{Dialect, Form, Host, Scalar, is_plain_number, string_literal};
+
+pub(super) fn is_number(literal: &Literal) -> bool {
+    matches!(literal.form, Form::Bare(_))
+        && literal.value.starts_with(|char: char| char.is_ascii_digit() || "-.".contains(char))
+}
+
+/// The write for `change`, with the rule that decided its kind.
+pub(super) fn write<'a>(
+    world: World<'a>,
+    change: &Change<'a>,
+    way: &Way,
+    audit: &Audit,
+) -> Result<(Write<'a>, Option<u8>), Refusal> {
+    let (literal, new) = (change.literal, change.new_value());
+    let is_quoted = matches!(
+        literal.form,
+        Form::String(..) | Form::Json | Form::Yaml(Scalar::Single | Scalar::Double)
+    );
+    if is_number(literal) && is_plain_number(&new) {
+        Ok((Write::code(literal.site, new.clone(), new), Some(13)))
+    } else if is_number(literal) {
+        number_as_text(world, change, way, audit)
+    } else if literal.among_numbers && is_plain_number(&new) && !is_plain_number(&literal.value) {
+        let (start, end) =
+            (literal.site.start - u32::from(is_quoted), literal.site.end + u32::from(is_quoted));
+        Ok((Write::code(Site { start, end, ..literal.site }, new.clone(), new), Some(20)))
+    } else if let Form::Bare(_) = literal.form {
+        Ok((renamed(world, literal, &new)?, None))
+    } else {
+        Ok((Write::Text(change.clone()), None))
+    }
+}
+
+/// Gives a key, a case or a type's member the whole of a new text.
+pub(super) fn renamed<'a>(
+    world: World<'a>,
+    literal: &'a Literal,
+    new: &str,
+) -> Result<Write<'a>, Refusal> {
+    let Form::Bare(host) = literal.form else {
+        return Ok(Write::Text(Change::of_all(literal, new)));
+    };
+    let is_name = new.starts_with(|char: char| !char.is_ascii_digit())
+        && new.chars().all(|char| char.is_ascii_alphanumeric() || "_$".contains(char));
+    if (is_name && !is_number(literal) && new != "__proto__")
+        || (is_number(literal) && is_plain_number(new))
+    {
+        return Ok(Write::code(literal.site, new.to_owned(), new.to_owned()));
+    }
+    string(world, literal.site, new, host.for_name())
+}
+
+fn number_as_text<'a>(
+    world: World<'a>,
+    change: &Change<'a>,
+    way: &Way,
+    audit: &Audit,
+) -> Result<(Write<'a>, Option<u8>), Refusal> {
+    let (project, literal, new) = (world.project, change.literal, change.new_value());
+    let display = change
+        .shown_by
+        .map(|shown| if let Kind::Show(inner, _) = &shown.kind { inner } else { shown });
+    let is_in_place = display.is_some_and(
+        |display| matches!(&display.kind, Kind::Number(own) if own.site == literal.site),
+    );
+    let mut names: Vec<&str> = literal.key.as_deref().into_iter().collect();
+    names.extend(display.and_then(last_name));
+    let files = audit.files.iter().copied().chain(way.tags().take(3).map(|(_, tag)| tag.file));
+    let is_declared =
+        |fact: &&TypeFact| matches!(fact, TypeFact::Number { of } if names.contains(&&**of));
+    let why = match audit.arithmetic {
+        _ if is_in_place => None,
+        Some(_) => Some("the program computes with it"),
+        None if !audit.partners.is_empty() => Some("the program looks things up by it"),
+        None => type_facts(world, files, "number")
+            .iter()
+            .find(is_declared)
+            .map(|_| "it is declared a number"),
+    };
+    let Some(why) = why else {
+        let Form::Bare(host) = literal.form else {
+            return Err(unspellable(world, literal.site, &new));
+        };
+        let looks_numeric =
+            new.starts_with(|char: char| char.is_ascii_digit()) && !new.contains(' ');
+        return Ok((
+            string(world, literal.site, &new, host)?,
+            Some(if is_in_place {
+                16
+            } else if looks_numeric {
+                18
+            } else {
+                19
+            }),
+        ));
+    };
+    match display.filter(|display| Evaluator::new(world).gives_only(display, literal)) {
+        Some(display) => {
+            let host = match project.language(display.site.file) {
+                Language::Markup(Dialect::Vue) => Host::Mustache,
+                Language::Markup(Dialect::Heex | Dialect::Eex) | Language::Elixir => Host::Elixir,
+                _ => Host::File,
+            };
+            Ok((string(world, display.site, &new, host)?, Some(14)))
+        }
+        None => {
+            let reason = format!(
+                "{} cannot become {}: {why}, and what displays it displays other values too",
+                literal.value,
+                quoted(&new)
+            );
+            let sites = [Some(literal.site), audit.arithmetic, display.map(|display| display.site)];
+            Err(Refusal::new(Code::Typed, reason)
+                .at(sites.into_iter().flatten().map(|site| project.place(site))))
+        }
+    }
+}
+
+fn last_name(expr: &Expr) -> Option<&str> {
+    if let Kind::Member(_, key) = &expr.kind { key.text() } else { expr.name() }
+}
+
+/// Writes `text` as a string in place of the code at `site`, in the quotes that its file prefers.
+fn string<'a>(world: World, site: Site, text: &str, host: Host) -> Result<Write<'a>, Refusal> {
+    let mut lead_of_double = 0_isize;
+    world.module(site.file).into_iter().for_each(|module| {
+        module.each_literal(&mut |literal| match literal.form {
+            Form::String('"', _) => lead_of_double += 1,
+            Form::String('\'', _) => lead_of_double -= 1,
+            _ => {}
+        });
+    });
+    let source = string_literal(text, if lead_of_double > 0 { '"' } else { '\'' }, host);
+    Ok(Write::code(site, source.ok_or_else(|| unspellable(world, site, text))?, text.to_owned()))
+}
+
+pub(super) fn unspellable(world: World, site: Site, text: &str) -> Refusal {
+    Refusal::new(Code::Unspellable, format!("{} cannot be spelled in that place", quoted(text)))
+        .at([world.project.place(site)])
+}
+
+/// What the types in `files`, and in the files that they import, say. Only files with `word` count.
+pub(super) fn type_facts<'a>(
+    world: World<'a>,
+    files: impl Iterator<Item = FileId>,
+    word: &str,
+) -> Vec<&'a TypeFact> {
+    let project = world.project;
+    let has_types = |file: &FileId| {
+        ["ts", "tsx", "mts", "cts", "vue", "svelte", "astro"]
+            .contains(&project.path(*file).rsplit('.').next().unwrap_or_default())
+    };
+    let mut files: Vec<_> = files.filter(has_types).collect();
+    files.sort_unstable();
+    files.dedup();
+    files.extend(
+        files
+            .iter()
+            .flat_map(|file| project.imported_by(*file))
+            .filter(has_types)
+            .collect::<Vec<_>>(),
+    );
+    files.sort_unstable();
+    files.dedup();
+    files.retain(|file| project.text(*file).is_ok_and(|text| text.contains(word)));
+    files
+        .into_iter()
+        .filter_map(|file| world.module(file))
+        .flat_map(|module| &module.types)
+        .collect()
+}
