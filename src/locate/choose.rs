@@ -189,7 +189,7 @@ fn groups<'w, 'a>(ways: Vec<&'w Way<'a>>) -> Vec<Vec<&'w Way<'a>>> {
         match groups.iter_mut().find(|group| group[0].finding == way.finding) {
             Some(group) => {
                 let evidence = way.trail.evidence;
-                let is_same = |known: &&Way| {
+                let is_same = |known: &&Way<'a>| {
                     known.trail.evidence == evidence && std::ptr::eq(known.view, way.view)
                 };
                 if !group.iter().any(|known| known.trail.evidence > evidence || is_same(known)) {

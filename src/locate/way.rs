@@ -191,7 +191,7 @@ fn around<'p, 'a>(
 
 /// React keeps `Only {count} left` in three nodes. A Save joins them on the page, so that a second
 /// Save sends all three as the new text of one.
-fn is_garbled(op: &Observation, before: &[Part], after: &[Part]) -> bool {
+fn is_garbled<'a>(op: &Observation, before: &[Part<'a>], after: &[Part<'a>]) -> bool {
     let (old, new) = (squash(&op.old), squash(&op.new));
     let is_text = |part: &&Part| !matches!(part, Part::Element);
     let (first, last) =

@@ -83,7 +83,7 @@ fn number_as_text<'a>(
         Some(_) => Some("the program computes with it"),
         None if !audit.partners.is_empty() => Some("the program looks things up by it"),
         None => type_facts(world, files, "number")
-            .iter()
+            .into_iter()
             .find(is_declared)
             .map(|_| "it is declared a number"),
     };
