@@ -33,6 +33,7 @@ mod digest;
 mod engine;
 mod error;
 mod eval;
+mod explain;
 mod fallback;
 mod host;
 mod ir;

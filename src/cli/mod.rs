@@ -3,6 +3,8 @@
 mod apply;
 mod completions;
 mod corpus;
+mod edit;
+mod explain;
 mod init;
 mod interrupt;
 mod live;
@@ -31,6 +33,7 @@ use crate::outcome::Outcome;
 #[derive(Parser)]
 #[command(name = "copyback", version)]
 #[command(after_help = "Examples:
+  copyback edit 'Sold out' 'Two left'
   copyback apply event.json --diff
   chromium --headless --dump-dom http://localhost:5173 | copyback survey
   copyback rules 9
@@ -45,10 +48,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Apply(apply::Apply),
-    Corpus(corpus::Corpus),
-    Survey(survey::Survey),
-    Rules(rules::Rules),
-    Completions(completions::Completions),
+    Edit(edit::Edit),
+    Explain(explain::Explain),
     Live(live::Live),
     LivePoll(live_poll::LivePoll),
     Init(init::Init),
@@ -56,6 +57,10 @@ enum Command {
     Undo(undo::Undo),
     Verify(verify::Verify),
     Status(status::Status),
+    Corpus(corpus::Corpus),
+    Survey(survey::Survey),
+    Rules(rules::Rules),
+    Completions(completions::Completions),
 }
 
 /// The option that every command takes.
@@ -97,6 +102,8 @@ impl From<&Outcome> for Exit {
 pub fn run() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Apply(command) => command.run(),
+        Command::Edit(command) => command.run(),
+        Command::Explain(command) => command.run(),
         Command::Corpus(command) => command.run(),
         Command::Survey(command) => command.run(),
         Command::Rules(command) => command.run(),

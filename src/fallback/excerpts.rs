@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::Path;
 
-use ignore::WalkBuilder;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -12,13 +11,10 @@ use super::edits;
 use crate::host::{Batch, token};
 use crate::limits;
 use crate::outcome::Failure;
+use crate::project;
 
 /// Lines shown on each side of a place.
 const CONTEXT: usize = 12;
-const EXTENSIONS: [&str; 21] = [
-    "html", "htm", "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "astro",
-    "json", "yaml", "yml", "md", "mdx", "ex", "heex", "eex",
-];
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -34,8 +30,8 @@ pub(super) fn gather(root: &Path, batch: &Batch, ops: &[Value], refusal: &Failur
     let old_texts = ops.iter().filter_map(|op| op["originalText"].as_str()).map(str::trim);
     let old_texts: Vec<&str> = old_texts.filter(|text| !text.is_empty()).collect();
     let words: Vec<&str> = old_texts.iter().filter_map(|text| longest_word(text)).collect();
-    let mut sources =
-        Sources { root, files: list(root), texts: BTreeMap::new(), shown: Vec::new() };
+    let files = project::list(root).into_iter().map(|(path, _)| path.into()).collect();
+    let mut sources = Sources { root, files, texts: BTreeMap::new(), shown: Vec::new() };
     for place in &refusal.candidates {
         sources.show_line(&place.file, place.line, &words);
     }
@@ -127,18 +123,6 @@ impl Sources<'_> {
     fn is_full(&self) -> bool {
         self.shown.len() == limits::EXCERPTS
     }
-}
-
-/// The project's source files: not hidden, not ignored by git, not in a package.
-fn list(root: &Path) -> BTreeSet<String> {
-    let mut walk = WalkBuilder::new(root);
-    walk.require_git(false).filter_entry(|entry| entry.file_name() != "node_modules");
-    let source = |entry: ignore::DirEntry| {
-        let extension = entry.path().extension()?.to_str()?.to_ascii_lowercase();
-        let path = entry.path().strip_prefix(root).ok()?.to_str()?.replace('\\', "/");
-        EXTENSIONS.contains(&extension.as_str()).then_some(path)
-    };
-    walk.build().flatten().filter_map(source).collect()
 }
 
 fn longest_word(text: &str) -> Option<&str> {

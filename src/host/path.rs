@@ -31,6 +31,19 @@ pub(super) fn selector(selector: &str) -> Vec<Step> {
     steps
 }
 
+/// `text`, if [`selector`] understands all of it.
+pub(crate) fn check_selector(text: &str) -> Result<String, &'static str> {
+    let is_plain = |word: &str| {
+        let (names, nth) = word.split_once(NTH).unwrap_or((word, "1)"));
+        let is_nth = nth.strip_suffix(')').is_some_and(|nth| nth.parse::<usize>().is_ok());
+        is_nth && !names.contains([':', ',', '+', '~', '[', '(', '\\'])
+    };
+    let is_known = text.split([' ', '>']).all(is_plain);
+    is_known
+        .then(|| text.to_owned())
+        .ok_or("only tags, #id, .class, :nth-of-type(N), spaces and > are understood")
+}
+
 fn is_outermost(step: &Step) -> bool {
     matches!(&*step.tag, "html" | "body")
 }

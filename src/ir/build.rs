@@ -7,6 +7,11 @@ use super::{
 use crate::text::{self, Dialect, Form};
 
 impl Literal {
+    /// Whether it stands between an element's own tags, and so is no value of the program.
+    pub fn is_markup(&self) -> bool {
+        matches!(self.form, Form::Markup(_) | Form::Markdown { .. }) && self.key.is_none()
+    }
+
     /// The literal at `site`, whose source is `raw`.
     pub fn new(site: Site, form: Form, raw: &str) -> Self {
         Self { site, form, value: text::decode(form, raw).into(), key: None, among_numbers: false }

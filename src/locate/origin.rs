@@ -16,6 +16,8 @@ pub(crate) struct Change<'a> {
     pub extent: Range<usize>,
     /// Of its value. Sorted.
     pub edits: Vec<Edit>,
+    /// Whether the text stands between tags, where the program cannot get hold of it.
+    pub is_markup: bool,
     /// For a number, the expression in markup that shows it.
     pub shown_by: Option<&'a Expr>,
 }
@@ -24,7 +26,13 @@ impl<'a> Change<'a> {
     /// Makes `literal` read as `new`.
     pub fn of_all(literal: &'a Literal, new: &str) -> Self {
         let extent = 0..literal.value.len();
-        Self { literal, edits: vec![Edit::new(extent.clone(), new)], extent, shown_by: None }
+        Self {
+            literal,
+            edits: vec![Edit::new(extent.clone(), new)],
+            extent,
+            is_markup: false,
+            shown_by: None,
+        }
     }
 
     pub fn new_value(&self) -> String {
@@ -298,6 +306,8 @@ fn joined(edits: Vec<Edit>) -> Vec<Edit> {
 fn lift<'a>(mut piece: &'a Piece<'a>, mut edits: Vec<Edit>) -> Result<Change<'a>, Obstacle> {
     let (literal, shown_by) = (piece.literal().ok_or(Obstacle::Computed)?, piece.shown_by);
     let mut extent = 0..literal.value.len();
+    let is_in_html = matches!(&piece.source, Source::Part { whole, form: Form::Markup(_), .. } if whole.text.contains('<'));
+    let is_markup = is_in_html || literal.is_markup();
     while let Source::Part { whole, range, form } = &piece.source {
         let raw = whole.text.get(range.clone()).unwrap_or_default();
         let spelled =
@@ -305,5 +315,5 @@ fn lift<'a>(mut piece: &'a Piece<'a>, mut edits: Vec<Edit>) -> Result<Change<'a>
         edits = spelled.into_iter().map(|edit| edit.shifted(range.start)).collect();
         (piece, extent) = (whole, range.clone());
     }
-    Ok(Change { literal, extent, edits, shown_by })
+    Ok(Change { literal, extent, edits, is_markup, shown_by })
 }

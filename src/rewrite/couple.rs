@@ -33,7 +33,7 @@ pub(super) fn audit<'a>(
 ) -> Vec<Result<Audit<'a>, Refusal>> {
     let mut audits = vec![Ok(Audit::default()); subjects.len()];
     let valued: Vec<_> =
-        (0..subjects.len()).filter(|index| is_value(subjects[*index].0.literal)).collect();
+        (0..subjects.len()).filter(|index| !subjects[*index].0.is_markup).collect();
     for chunk in valued.chunks(Taint::BITS as usize) {
         let chosen: Vec<_> = chunk.iter().map(|index| subjects[*index]).collect();
         let followed = Cone::follow(world, &chosen);
@@ -45,11 +45,6 @@ pub(super) fn audit<'a>(
         }
     }
     audits
-}
-
-/// Text between an element's own tags is no value that the program can get hold of.
-pub(super) fn is_value(literal: &Literal) -> bool {
-    !matches!(literal.form, Form::Markup(_) | Form::Markdown { .. }) || literal.key.is_some()
 }
 
 /// The files that some literals can reach, and all that is done with them there.
@@ -236,7 +231,7 @@ impl<'a> Cone<'a> {
             module.each_literal(&mut |other| {
                 let is_renamed =
                     partners.iter().chain([&literal]).any(|known| known.site == other.site);
-                if other.value == literal.value && is_value(other) && !is_renamed {
+                if other.value == literal.value && !other.is_markup() && !is_renamed {
                     stranger = Some(other.site);
                 }
             });

@@ -68,7 +68,7 @@ impl<'a> Rewrite<'a> {
         let (write, rule) = retype::write(world, change, way, &audit)?;
         let is_display_only = rule == Some(14);
         self.writes.push(write);
-        self.rules.extend(rule.into_iter().chain([if couple::is_value(literal) { 8 } else { 5 }]));
+        self.rules.extend(rule.into_iter().chain([if change.is_markup { 5 } else { 8 }]));
         if is_display_only {
             self.notes.push(format!(
                 "{} stays a number at {}; only its display changed",

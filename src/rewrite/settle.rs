@@ -2,7 +2,7 @@
 
 use super::verified::{FileChange, Verified};
 use super::write::{self, Write};
-use super::{Rewrite, couple, verify};
+use super::{Rewrite, verify};
 use crate::eval::World;
 use crate::ir::FileId;
 use crate::locate::Pages;
@@ -111,7 +111,8 @@ fn attempt<'a>(world: World<'a>, entries: &Standing<'_, '_, 'a>) -> Result<Verif
     let mut pages = Pages::new(World { project, arena: &arena, patched: &patched, url: None });
     for (op, rewrite) in entries.iter().flat_map(|(_, entry)| entry.iter()) {
         // Text between tags shows as it is written, which the outline has confirmed.
-        let is_markup = |write: &Write| matches!(write, Write::Text(change) if !couple::is_value(change.literal));
+        let is_markup =
+            |write: &Write| matches!(write, Write::Text(change) if change.literal.is_markup());
         let files: Vec<FileId> = rewrite.writes.iter().map(|write| write.site().file).collect();
         if !rewrite.writes.iter().all(is_markup)
             && !squash(&op.new).is_empty()

@@ -38,7 +38,7 @@ impl<'a> Write<'a> {
         }
     }
 
-    pub(super) fn new_value(&self) -> String {
+    pub fn new_value(&self) -> String {
         match self {
             Self::Text(change) => change.new_value(),
             Self::Code { text, .. } => text.clone(),

@@ -1,0 +1,73 @@
+//! `copyback explain`
+
+use std::path::PathBuf;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use super::print::{self, STRONG, harmless};
+use super::{Exit, Root, read_batch};
+use crate::error::Error;
+use crate::explain::{Mark, Op, explain};
+use crate::refusal::quoted;
+
+/// Show each op's way from the page to its origin, or why it is refused. Writes nothing
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  copyback explain event.json
+  copyback explain --json .impeccable/live/pending-manual-edits.json")]
+pub(super) struct Explain {
+    /// An event, a bare batch or a pending buffer, or - for standard input
+    #[arg(value_name = "FILE")]
+    input: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    root: Root,
+}
+
+impl Explain {
+    pub fn run(self) -> Result<Exit, Error> {
+        let explanation = explain(&self.root.path, &read_batch(&self.input)?)?;
+        if self.json {
+            print::json(&explanation);
+        }
+        for entry in explanation.entries.iter().filter(|_| !self.json) {
+            print::line(format_args!("{STRONG}entry {}{STRONG:#}", harmless(&entry.entry_id)));
+            entry.ops.iter().for_each(|op| print::line(annotated(op)));
+            entry.refusal.iter().for_each(|failure| print::line(print::refusal(failure)));
+        }
+        let is_done = explanation.entries.iter().all(|entry| entry.refusal.is_none());
+        Ok(if is_done { Exit::Done } else { Exit::Refused })
+    }
+}
+
+fn annotated(op: &Op) -> String {
+    let snippet = |(mark, kind): (&Mark, AnnotationKind)| {
+        let (line, range) = &mark.excerpt;
+        let [start, end] = [range.start, range.end].map(|at| harmless(&line[..at]).len());
+        let annotation = kind.span(start..end).label(harmless(&mark.label));
+        Snippet::source(harmless(line))
+            .path(harmless(&mark.place.file))
+            .line_start(mark.place.line)
+            .annotation(annotation)
+    };
+    let parts = [
+        (&op.way, AnnotationKind::Context),
+        (&op.writes, AnnotationKind::Primary),
+        (&op.rivals, AnnotationKind::Context),
+    ];
+    let marks =
+        parts.into_iter().flat_map(|(marks, kind)| marks.iter().map(move |mark| (mark, kind)));
+    let rules: Vec<_> = op.rules.iter().map(u8::to_string).collect();
+    let rules =
+        (!rules.is_empty()).then(|| format!("rules {} (see `copyback rules N`)", rules.join(", ")));
+    let title = harmless(format_args!("{} → {}", quoted(&op.original_text), quoted(&op.new_text)));
+    let notes = op.notes.iter().chain(&rules).map(|note| Level::NOTE.message(harmless(note)));
+    let group = Level::INFO
+        .with_name("op")
+        .primary_title(title)
+        .elements(marks.map(snippet))
+        .elements(notes);
+    Renderer::styled().render(&[group])
+}

@@ -1,0 +1,190 @@
+//! Each op's way from the page to its origin, for people and for programs.
+
+use std::ops::Range;
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::engine::{self, Trace};
+use crate::error::Error;
+use crate::host::Batch;
+use crate::ir::Site;
+use crate::locate::{Finding, Inquiry, Ruling, Tolerance, Way, look_alikes};
+use crate::observation::Observation;
+use crate::outcome::{Failure, Place};
+use crate::project::Project;
+use crate::refusal::quoted;
+
+/// Rivals that are listed for one op.
+const MOST_RIVALS: usize = 12;
+
+#[derive(Serialize)]
+pub(crate) struct Explanation {
+    pub entries: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Entry {
+    pub entry_id: String,
+    /// Why the entry would be refused.
+    pub refusal: Option<Failure>,
+    pub ops: Vec<Op>,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Op {
+    pub original_text: String,
+    pub new_text: String,
+    /// The components from the page down, and the element that holds the text.
+    pub way: Vec<Mark>,
+    /// The text's origin, and what would be written with it.
+    pub writes: Vec<Mark>,
+    pub rivals: Vec<Mark>,
+    pub rules: Vec<u8>,
+    pub notes: Vec<String>,
+}
+
+/// A remark on a range of the source.
+#[derive(Serialize)]
+pub(crate) struct Mark {
+    #[serde(flatten)]
+    pub place: Place,
+    pub label: String,
+    /// The place's line, and the part of it that is meant.
+    #[serde(skip)]
+    pub excerpt: (String, Range<usize>),
+}
+
+/// Explains what applying `batch` in the project at `root` would do.
+pub(crate) fn explain(root: &Path, batch: &Batch) -> Result<Explanation, Error> {
+    engine::trace(root, batch, |world, entries| {
+        let failed = engine::settle(world, entries).outcome.failed;
+        let entry = |(id, ops): &engine::Traced| Entry {
+            entry_id: (*id).to_owned(),
+            refusal: failed.iter().find(|failure| failure.entry_id == *id).cloned(),
+            ops: ops.iter().filter_map(|trace| op(world.project, trace)).collect(),
+        };
+        Explanation { entries: entries.iter().map(entry).collect() }
+    })
+}
+
+fn op(project: &Project, trace: &Trace) -> Option<Op> {
+    let (seen, inquiry) = trace.found.as_ref()?;
+    let mut op = Op {
+        original_text: seen.old.clone(),
+        new_text: seen.new.clone(),
+        rivals: rivals(project, seen, inquiry),
+        ..Op::default()
+    };
+    let Ok(way) = &inquiry.verdict else { return Some(op) };
+    op.way = steps(project, way);
+    op.rules.extend(inquiry.rivals.first().map(|_| 4));
+    op.rules.extend(
+        seen.spots.iter().all(|spot| spot.run.is_some_and(|run| run.nth.is_some())).then_some(7),
+    );
+    op.notes.extend(allowance(way).map(str::to_owned));
+    match (&trace.rewrite, &way.finding) {
+        (_, Finding::Applied(site)) => {
+            op.writes.push(mark(project, *site, "already reads as the new text".to_owned()));
+            op.rules.push(15);
+        }
+        (Ok(rewrite), _) => {
+            let becomes = |write: &crate::rewrite::Write| {
+                mark(project, write.site(), format!("becomes {}", quoted(&write.new_value())))
+            };
+            op.writes.extend(rewrite.writes.iter().map(becomes));
+            op.rules.extend(rewrite.rules.iter().chain(&[12]));
+            op.notes.extend_from_slice(&rewrite.notes);
+        }
+        (Err(refusal), _) => {
+            op.writes.extend(way.site().map(|site| mark(project, site, "the origin".to_owned())));
+            op.rules.extend(refusal.rule);
+        }
+    }
+    op.rules.sort_unstable();
+    op.rules.dedup();
+    Some(op)
+}
+
+fn steps(project: &Project, way: &Way) -> Vec<Mark> {
+    let mut tags: Vec<_> = way.tags().collect();
+    tags.dedup();
+    let is_component =
+        |name: &str| name.contains(['-', '.']) || name.starts_with(char::is_uppercase);
+    let step = |(index, (name, site)): (usize, (&str, Site))| match index {
+        0 => Some(mark(project, site, format!("<{name}> shows the text"))),
+        _ => is_component(name).then(|| mark(project, site, format!("the page renders <{name}>"))),
+    };
+    tags.into_iter().enumerate().rev().filter_map(step).collect()
+}
+
+/// What had to be assumed for the way to meet the path.
+fn allowance(way: &Way) -> Option<&'static str> {
+    match way.tolerance {
+        Tolerance::Strict if way.is_on_page() => None,
+        Tolerance::Strict => {
+            Some("the way starts at the text's own component, not at the page's entry")
+        }
+        Tolerance::Restyled => {
+            Some("the page has other classes than the source; a script may have set them")
+        }
+        Tolerance::Shifted => {
+            Some("the page has other siblings than the source; a script may have added them")
+        }
+        Tolerance::Moved => {
+            Some("the page's path is not in the source; a script may have moved the element")
+        }
+    }
+}
+
+fn rivals(project: &Project, op: &Observation, inquiry: &Inquiry) -> Vec<Mark> {
+    let mut rivals: Vec<(Site, String)> = Vec::new();
+    for (way, ruling) in &inquiry.rivals {
+        let label = match (ruling, &way.finding) {
+            (Some(Ruling::Hint), _) => {
+                "ruled out: the source hint names another element".to_owned()
+            }
+            (Some(Ruling::Language), _) => "ruled out: the URL names another language".to_owned(),
+            (Some(Ruling::Names), _) => {
+                "ruled out: fewer of the path's ids and classes stand around it".to_owned()
+            }
+            (Some(Ruling::Position), _) => "ruled out: it stands at another position".to_owned(),
+            (Some(Ruling::Witness(seen)), _) => {
+                format!("ruled out: {} was seen nearby, and is not near this", quoted(seen))
+            }
+            (Some(Ruling::NotOld), _) => {
+                "ruled out: it holds the new text, and the origin the old".to_owned()
+            }
+            (Some(Ruling::NotWritten), _) => {
+                "ruled out: its value is unknown, and the origin spells out the text".to_owned()
+            }
+            (None, Finding::Other) => "the path leads here, to another text".to_owned(),
+            (None, finding) if finding.origin().is_some() => "could be the origin".to_owned(),
+            (None, _) => "an unknown value here could be the text".to_owned(),
+        };
+        rivals.extend(way.site().map(|site| (site, label)));
+    }
+    let origin = inquiry.verdict.as_ref().ok().and_then(Way::site);
+    let unreached = look_alikes(project, op).into_iter().filter(|site| Some(*site) != origin);
+    rivals
+        .extend(unreached.map(|site| (site, "ruled out: the path does not lead here".to_owned())));
+    let mut seen = rustc_hash::FxHashSet::default();
+    rivals.retain(|(site, _)| seen.insert(*site));
+    rivals.into_iter().take(MOST_RIVALS).map(|(site, label)| mark(project, site, label)).collect()
+}
+
+fn mark(project: &Project, site: Site, label: String) -> Mark {
+    let (text, source) =
+        (project.text(site.file).unwrap_or_default(), project.source(site).trim_start());
+    let (before, from) = text.split_at_checked(site.range().end - source.len()).unwrap_or_default();
+    let before = before.rsplit('\n').next().unwrap_or_default();
+    let [meant, rest] =
+        [source.trim_end(), from].map(|text| text.lines().next().unwrap_or_default());
+    Mark {
+        place: project.place(site),
+        label,
+        excerpt: ([before, rest].concat(), before.len()..before.len() + meant.len()),
+    }
+}
