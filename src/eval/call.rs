@@ -4,7 +4,7 @@ use std::{iter, ptr, slice};
 
 use super::value::{Arguments, Closure, Times, Value};
 use super::{Evaluator, Frame, Scope};
-use crate::ir::{Expr, Key, Kind, Stmt};
+use crate::ir::{Expr, Key, Kind, Pattern, Stmt};
 
 /// The field that makes an object callable.
 pub(super) const CALL: &str = "%call";
@@ -111,20 +111,43 @@ impl<'a> Evaluator<'a> {
             return Value::Later;
         }
         self.agenda.note_called(closure);
+        // Many handlers call one function with the same values, and it does the same for each.
+        let call = (is_eager && self.frame.view.is_none())
+            .then(|| self.identify(closure, arguments))
+            .flatten();
+        if let Some(known) = call.as_ref().and_then(|call| self.agenda.results.get(call)) {
+            return *known;
+        }
         let frame = self.alloc(Frame {
             function: Some(function),
             caller: Some(self.frame),
             view: self.frame.view,
             is_eager,
         });
-        self.within(frame, |this| {
+        let result = self.within(frame, |this| {
             let scope = this.enter(&function.body, scope, &function.params, arguments);
             let mut results = Vec::new();
             if !this.run(&function.body, scope, &mut results) {
                 results.push(Value::Null);
             }
             if let [only] = results[..] { only } else { this.either(results) }
-        })
+        });
+        self.agenda.results.extend(call.map(|call| (call, result)));
+        result
+    }
+
+    /// What tells this call from every other, if all of its arguments have an address.
+    fn identify(&mut self, closure: &Closure, arguments: &[Value<'a>]) -> Option<Vec<usize>> {
+        let is_used = |(index, _): &(usize, _)| {
+            let params = &closure.function.params;
+            *index < params.len() || matches!(params.last(), Some(Pattern::Rest(_)))
+        };
+        let addresses = arguments
+            .iter()
+            .enumerate()
+            .filter(is_used)
+            .map(|(_, argument)| self.force_to_ref(*argument).address());
+        addresses.chain([Some(ptr::from_ref(closure).addr())]).collect()
     }
 
     /// Adds what `block` may return to `results`, and says whether it surely does.

@@ -4,6 +4,9 @@ use super::Evaluator;
 use super::string::{WILD, fits};
 use super::value::Value;
 
+/// A comparison of more alternatives is as good as unknown.
+const MOST_PAIRS: usize = 256;
+
 /// The outcome that all of `outcomes` share.
 pub(super) fn unanimous(outcomes: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
     outcomes.into_iter().reduce(|a, b| a.filter(|_| a == b)).flatten()
@@ -29,7 +32,9 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn equal(&mut self, left: Value<'a>, right: Value<'a>) -> Option<bool> {
         let (lefts, rights) = (self.options(left), self.options(right));
-        if !self.spend(lefts.len() * rights.len()) {
+        let pairs = lefts.len() * rights.len();
+        let is_vague = pairs > MOST_PAIRS && self.taint(left) | self.taint(right) == 0;
+        if is_vague || !self.spend(pairs) {
             return None;
         }
         let pairs = lefts.iter().flat_map(|left| rights.iter().map(move |right| (*left, *right)));

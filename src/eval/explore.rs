@@ -27,6 +27,8 @@ pub(super) struct Agenda<'a> {
     /// Closures that are called with unknown arguments unless something calls them first.
     closures: Vec<&'a Closure<'a>>,
     called: FxHashSet<usize>,
+    /// By the addresses of a call's arguments and function.
+    pub results: FxHashMap<Vec<usize>, Value<'a>>,
     /// Each view, and whether nothing is known to hold it.
     roots: Vec<(Value<'a>, bool)>,
     stored: FxHashMap<(FileId, &'a str), Vec<(super::Taint, Stored<'a>)>>,
@@ -68,6 +70,7 @@ impl<'a> Evaluator<'a> {
             self.modules.clear();
             self.watch.uses.clear();
             self.agenda.roots.clear();
+            self.agenda.results.clear();
             self.explore_once(files);
             if !std::mem::take(&mut self.agenda.has_new_stores) {
                 break;

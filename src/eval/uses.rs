@@ -81,6 +81,10 @@ impl<'a> Evaluator<'a> {
         bit
     }
 
+    pub fn stop_watching(&mut self) {
+        self.watch = Watch::default();
+    }
+
     pub fn uses(&self) -> &[Use<'a>] {
         &self.watch.uses
     }
@@ -334,6 +338,10 @@ impl<'a> Evaluator<'a> {
                 }
                 Value::List(items) | Value::Concat(items) => {
                     items.iter().for_each(|item| this.note_shown(item.value))
+                }
+                Value::Closure(_) => {
+                    let content = this.call(option, &[Value::Later]);
+                    this.note_shown(content);
                 }
                 _ => {
                     let taint = this.taint(option);

@@ -68,6 +68,8 @@ pub(super) struct Aligner<'e, 'a> {
     span: Step,
     /// The evidence with which each gap's offers were tried at each depth.
     tried: FxHashMap<Attempt, Vec<Evidence>>,
+    /// The evidence with which each gap was passed at each place, and the count that it left.
+    passed: FxHashMap<(usize, usize, Parent, Count), Vec<(Evidence, Count)>>,
     arrivals: Vec<Arrival<'a>>,
 }
 
@@ -79,7 +81,15 @@ impl<'e, 'a> Aligner<'e, 'a> {
             counts_runs: Some(true),
             ..Step::default()
         };
-        Self { evaluator, spot, tolerance, span, tried: FxHashMap::default(), arrivals: Vec::new() }
+        Self {
+            evaluator,
+            spot,
+            tolerance,
+            span,
+            tried: FxHashMap::default(),
+            passed: FxHashMap::default(),
+            arrivals: Vec::new(),
+        }
     }
 
     pub fn finish(self) -> Vec<Arrival<'a>> {
@@ -306,6 +316,28 @@ impl<'e, 'a> Aligner<'e, 'a> {
         among: Among<'a>,
         before: Tally,
     ) -> Tally {
+        let seat = (ptr::from_ref(gap).addr(), among.depth, among.parent, before.likely);
+        let earlier = self.passed.get(&seat).into_iter().flatten();
+        let likely = earlier
+            .into_iter()
+            .find(|(evidence, _)| *evidence >= among.trail.evidence)
+            .map(|(_, likely)| *likely);
+        let likely = likely.unwrap_or_else(|| {
+            let likely = self.fill_gap(gap, offers, among, before);
+            self.passed.entry(seat).or_default().push((among.trail.evidence, likely));
+            likely
+        });
+        Tally { likely, ..before.after_unknown() }
+    }
+
+    /// Tries every seat for a gap's offers, and gives the likely count of siblings after it.
+    fn fill_gap(
+        &mut self,
+        gap: &'a View<'a>,
+        offers: &'a [View<'a>],
+        among: Among<'a>,
+        before: Tally,
+    ) -> Count {
         let spot = self.spot;
         let may_be_hidden = gap.tag().is_some_and(|(name, _)| fit::may_be_hidden(name));
         let kept = if may_be_hidden || among.parent == Parent::Choosing {
@@ -322,8 +354,8 @@ impl<'e, 'a> Aligner<'e, 'a> {
         let trail =
             among.trail.confirming(among.depth, is_maker && !is_misplaced, is_maker && is_placed);
 
-        self.arrive(gap, Target::Gap, trail, false);
         if self.is_new(gap, None, trail.evidence) {
+            self.arrive(gap, Target::Gap, trail, false);
             for offer in offers {
                 self.arrive(offer, Target::Run { content: offer, start: None }, trail, false);
             }
@@ -357,7 +389,7 @@ impl<'e, 'a> Aligner<'e, 'a> {
                     .likely);
             }
         }
-        Tally { likely, ..before.after_unknown() }
+        likely
     }
 
     /// Whether `gap` has not been tried at this depth, or as a text, with as much evidence.

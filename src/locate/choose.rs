@@ -119,6 +119,9 @@ impl<'e, 'a> Judge<'e, 'a> {
         let (own, theirs) = (one.trail.evidence, other.trail.evidence);
         // Where the path is given up, so is what it tells.
         let by_path = own.partial_cmp(&theirs).filter(|_| one.tolerance < Tolerance::Moved);
+        // Among a package's elements a position is only a guess, which a witness can overrule.
+        let by_path =
+            by_path.filter(|order| order.is_gt() || own.named != theirs.named || other.is_own);
         match (by_path, self.witnesses.compare(self.evaluator, one, other)) {
             (Some(Ordering::Less), _) | (_, Some((Ordering::Less, _))) => None,
             (Some(Ordering::Greater), _) if own.named == theirs.named => Some(Ruling::Position),

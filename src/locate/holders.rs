@@ -1,11 +1,11 @@
-//! The files that may hold a text, and those through which it may reach a page.
+//! The files and literals that may hold a text.
 
 use rustc_hash::FxHashSet;
 
 use crate::ir::{FileId, Kind, Literal, Module};
 use crate::limits;
 use crate::observation::Observation;
-use crate::project::{Project, Query, Route, language_of};
+use crate::project::{Project, Query, language_of};
 use crate::text::{changed_words, squash};
 
 /// A text's longest words find its file; more would only risk one that is escaped.
@@ -56,50 +56,28 @@ pub(super) fn holders(project: &Project, op: &Observation) -> Vec<FileId> {
     holders
 }
 
-/// The literals of `module` that could be all or part of `text`.
-pub(super) fn literals_like<'m>(module: &'m Module, text: &str) -> Vec<&'m Literal> {
-    let text = squash(text);
+/// The literals of `module` that could be all or part of the op's old or new text.
+pub(super) fn literals_like<'m>(module: &'m Module, op: &Observation) -> Vec<&'m Literal> {
+    let (texts, queries) = ([&op.old, &op.new].map(|text| squash(text)), queries(op));
     let mut found = Vec::new();
     module.each_literal(&mut |literal| {
-        let value = squash(&literal.value);
-        let is_part = value.contains(char::is_alphanumeric) && text.contains(&value);
-        let is_template = value.contains(['{', '<', '|', '%'])
-            || matches!(literal.form, crate::text::Form::Markdown { .. });
-        let shares_word = || words(&text).any(|word| word.len() > 1 && value.contains(word));
-        if is_part || (!text.is_empty() && value.contains(&text)) || (is_template && shares_word())
-        {
-            found.push(literal);
+        let holds = |word: &String| literal.value.contains(word);
+        if !queries.iter().flat_map(|query| &query.0).any(holds) {
+            return;
         }
+        let value = squash(&literal.value);
+        let is_template = !literal.is_markup() && value.contains(['{', '<', '|', '%']);
+        let is_like = |(text, query): (&String, &Query)| {
+            text.contains(&value)
+                || (query.0.iter().all(holds)
+                    && (query.0.len() > 1 || is_template || value.len() < 2 * text.len()))
+        };
+        let has_placeholder = is_template && !value.contains('<');
+        found.extend(
+            (has_placeholder || texts.iter().zip(&queries).any(is_like)).then_some(literal),
+        );
     });
     found
-}
-
-/// The files that can bring a text of `op` to the page of `routes`, callers last.
-pub(super) fn cone(
-    project: &Project,
-    op: &Observation,
-    routes: &[Route],
-) -> Result<Vec<FileId>, TooMany> {
-    let holders = holders(project, op);
-    if holders.len() > 8 * limits::EXPLORED_FILES {
-        return Err(TooMany);
-    }
-    let mut files = Vec::new();
-    for holder in holders {
-        let Ok(module) = project.module(holder) else { continue };
-        let literals = [literals_like(module, &op.old), literals_like(module, &op.new)].concat();
-        files.extend(literals.first().map(|_| holder));
-        if language_of(project.path(holder)).is_some() || project.language(holder).is_data() {
-            let keys = literals.iter().filter_map(|literal| literal.key.as_deref());
-            files.extend(keys.take(8).flat_map(|key| readers_of(project, key)));
-        }
-    }
-    let is_on_page = |file: FileId| {
-        routes.is_empty()
-            || !project.is_page(file)
-            || routes.iter().any(|route| route.chain.contains(&file))
-    };
-    with_importers(project, files, is_on_page)
 }
 
 /// The files of code that may ask for the message or field `key`.
@@ -129,46 +107,4 @@ pub(crate) fn readers_of(project: &Project, key: &str) -> Vec<FileId> {
     files.truncate(limits::EXPLORED_FILES);
     files.retain(|file| reads(*file));
     files
-}
-
-/// More files would have to be run than the limit allows.
-pub(crate) struct TooMany;
-
-/// `files` and all that import them, but for those that only files which fail `keep` import.
-fn with_importers(
-    project: &Project,
-    files: Vec<FileId>,
-    keep: impl Fn(FileId) -> bool,
-) -> Result<Vec<FileId>, TooMany> {
-    let mut climb = Climb { project, keep, verdicts: Default::default(), order: Vec::new() };
-    files.into_iter().for_each(|file| _ = climb.reaches_page(file));
-    climb.order.reverse();
-    if climb.order.len() > limits::EXPLORED_FILES { Err(TooMany) } else { Ok(climb.order) }
-}
-
-struct Climb<'p, K> {
-    project: &'p Project,
-    keep: K,
-    verdicts: rustc_hash::FxHashMap<FileId, bool>,
-    /// Importers first.
-    order: Vec<FileId>,
-}
-
-impl<K: Fn(FileId) -> bool> Climb<'_, K> {
-    fn reaches_page(&mut self, file: FileId) -> bool {
-        if let Some(known) = self.verdicts.get(&file) {
-            return *known;
-        }
-        let is_kept = (self.keep)(file);
-        self.verdicts.insert(file, is_kept);
-        if !is_kept || self.order.len() > limits::EXPLORED_FILES {
-            return is_kept;
-        }
-        let importers = self.project.importers(file);
-        let reaching = importers.iter().filter(|importer| self.reaches_page(**importer)).count();
-        let reaches = reaching > 0 || importers.is_empty() || self.project.is_page(file);
-        self.verdicts.insert(file, reaches);
-        self.order.extend(reaches.then_some(file));
-        reaches
-    }
 }

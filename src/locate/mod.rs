@@ -3,6 +3,7 @@
 
 mod align;
 mod choose;
+mod cone;
 mod count;
 mod fit;
 mod holders;
@@ -17,7 +18,7 @@ mod witness;
 
 use self::align::Aligner;
 use self::choose::{Choice, Judge};
-use self::holders::TooMany;
+use self::cone::TooMany;
 use crate::eval::{Evaluator, Root, Seat, World, may_leave_its_place};
 use crate::ir::FileId;
 use crate::observation::{Observation, Run, Spot, Step};
@@ -106,7 +107,8 @@ impl<'a> Locator<'a> {
             floating: None,
             ways: Vec::new(),
         };
-        let (choice, ways) = (search.run(), search.ways);
+        let choice = search.run();
+        let ways = search.ways;
         if self.evaluator.is_exhausted() {
             // What it evaluated last is wrong, and must not be kept for the next op.
             *self = Self::new(self.evaluator.world, self.routes);
@@ -119,32 +121,52 @@ impl<'a> Locator<'a> {
 
 impl<'a> Search<'_, 'a> {
     fn run(&mut self) -> Result<Choice<'a>, TooMany> {
-        for tolerance in
-            [Tolerance::Strict, Tolerance::Restyled, Tolerance::Shifted, Tolerance::Moved]
-        {
+        let tolerances =
+            [Tolerance::Strict, Tolerance::Restyled, Tolerance::Shifted, Tolerance::Moved];
+        for tolerance in tolerances {
             let from_page = self.meet(self.page, tolerance);
             self.keep(from_page, tolerance);
-            let has_unknown = self.ways.iter().any(|way| way.finding == Finding::Unknown);
-            let is_certain =
-                |way: &Way| way.finding.origin().is_some() && (way.is_own || !has_unknown);
-            if !self.ways.iter().any(is_certain) {
+            if tolerance == Tolerance::Strict && !self.has_origin() {
+                // A script that only adds a class or an id leaves each element where it was.
+                let mut restyled = self.meet(self.page, Tolerance::Restyled);
+                let steps = self.op.spots.iter().map(|spot| spot.path.len()).min().unwrap_or(0);
+                let is_in_place = |way: &Way| {
+                    (way.trail.anchors().last().map_or(0, |root| root.depth)..steps)
+                        .all(|depth| way.trail.evidence.placed.has(depth))
+                };
+                restyled
+                    .retain(|way| way.finding.origin().is_some() && way.is_own && is_in_place(way));
+                self.ways.extend(restyled);
+            }
+            if !self.is_settled() {
                 let floating = self.floating()?;
                 let mut from_text = self.meet(&floating, tolerance);
                 from_text.retain(|way| self.may_be_on_page(way));
                 self.keep(from_text, tolerance);
             }
-            if self.ways.iter().any(|way| way.finding.origin().is_some()) {
+            if self.has_origin() {
                 return Ok(Judge::new(self.evaluator, self.op).choose(&self.ways));
             }
         }
         Ok(Choice::default())
     }
 
+    fn has_origin(&self) -> bool {
+        self.ways.iter().any(|way| way.finding.origin().is_some())
+    }
+
+    /// Whether the page leads to an origin, and no unread part of it could hold a better one.
+    fn is_settled(&self) -> bool {
+        let unknowns = || self.ways.iter().filter(|way| way.finding == Finding::Unknown);
+        let mut found = self.ways.iter().filter(|way| way.finding.origin().is_some());
+        found.any(|way| {
+            way.is_own || unknowns().all(|unknown| unknown.trail.evidence < way.trail.evidence)
+        })
+    }
+
     fn floating(&mut self) -> Result<Vec<Root<'a>>, TooMany> {
         if self.floating.is_none() {
-            let files = holders::cone(self.evaluator.world.project, self.on_disk, self.routes)?;
-            self.evaluator.explore(&files);
-            self.floating = Some(self.evaluator.floating_roots());
+            self.floating = Some(cone::roots(self.evaluator, self.on_disk, self.routes)?);
         }
         Ok(self.floating.clone().unwrap_or_default())
     }
@@ -159,7 +181,9 @@ impl<'a> Search<'_, 'a> {
                     Aligner::new(self.evaluator, moved.as_ref().unwrap_or(spot), tolerance);
                 aligner.start_at_root(*root);
                 for arrival in aligner.finish() {
-                    ways.extend(way::ways(self.evaluator, self.op, &arrival, root.seat, tolerance));
+                    way::ways(self.evaluator, self.op, &arrival, root.seat, tolerance)
+                        .into_iter()
+                        .for_each(|way| way.add_to(&mut ways));
                 }
             }
         }

@@ -98,7 +98,7 @@ pub(crate) fn look_alikes(project: &Project, op: &Observation) -> Vec<Site> {
         .take(limits::EXPLORED_FILES)
         .filter_map(|file| project.module(file).ok());
     let text = squash(&op.old);
-    let literals = modules.flat_map(|module| literals_like(module, &op.old));
+    let literals = modules.flat_map(|module| literals_like(module, op));
     literals.filter(|literal| squash(&literal.value) == text).map(|literal| literal.site).collect()
 }
 

@@ -58,6 +58,22 @@ impl Finding<'_> {
 }
 
 impl<'a> Way<'a> {
+    /// Of the many ways to some unknown text, only those with the most evidence matter.
+    pub(super) fn add_to(self, ways: &mut Vec<Self>) {
+        let is_like = |other: &Self| {
+            !other.is_own && other.seat == self.seat && other.finding == self.finding
+        };
+        if self.is_own || self.finding.origin().is_some() {
+            ways.push(self);
+        } else if !ways
+            .iter()
+            .any(|other| is_like(other) && other.trail.evidence >= self.trail.evidence)
+        {
+            ways.retain(|other| !(is_like(other) && other.trail.evidence < self.trail.evidence));
+            ways.push(self);
+        }
+    }
+
     /// Where it leads: to a literal, or else to the nearest tag.
     pub fn site(&self) -> Option<Site> {
         let beside = if let Finding::Computed(site) = self.finding { site } else { None };

@@ -6,11 +6,13 @@ mod listing;
 mod routes;
 mod search;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
 
 use crate::error::Error;
 use crate::ir::{FileId, Module, Site};
@@ -33,6 +35,8 @@ pub(crate) struct Project {
     index: OnceCell<search::Index>,
     resolver: imports::Resolver,
     catalogs: OnceCell<Vec<FileId>>,
+    /// Each file that was read without an import, with a word that its readers hold.
+    readers: RefCell<FxHashMap<FileId, String>>,
 }
 
 struct File {
@@ -69,8 +73,8 @@ impl Project {
             module: OnceLock::new(),
         };
         let files = listing::list(&root).into_iter().map(file).collect();
-        let (index, resolver, catalogs) = Default::default();
-        Ok(Self { root, files, queries, index, resolver, catalogs })
+        let (index, resolver, catalogs, readers) = Default::default();
+        Ok(Self { root, files, queries, index, resolver, catalogs, readers })
     }
 
     pub fn root(&self) -> &Path {

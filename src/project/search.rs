@@ -8,8 +8,9 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use memchr::memmem::{self, Finder};
 use rustc_hash::FxBuildHasher;
 
-use super::{Project, decode, folder_of, read, stem_of};
+use super::{Project, decode, folder_of, language_of, read, stem_of};
 use crate::ir::FileId;
+use crate::lower::Language;
 
 /// Bytes of text kept for later searches. Files past it are read again.
 const KEPT_BYTES: usize = 24 << 20;
@@ -76,6 +77,31 @@ impl Project {
         importers
             .retain(|importer| *importer != file && self.imported_by(*importer).contains(&file));
         importers
+    }
+
+    /// Records that a framework hands `file` to code that holds `word`, without an import.
+    pub fn note_reader(&self, file: FileId, word: &str) {
+        self.readers.borrow_mut().entry(file).or_insert_with(|| word.to_owned());
+    }
+
+    /// The files that may get hold of what `file` exports.
+    pub fn receivers(&self, file: FileId) -> Vec<FileId> {
+        // Whoever reads a message names its key, so a catalog's importers need not be followed.
+        if language_of(self.path(file)).is_some() {
+            return Vec::new();
+        }
+        let word = self.readers.borrow().get(&file).cloned();
+        let is_code = |file: &FileId| {
+            !matches!(
+                self.language(*file),
+                Language::Json | Language::Yaml | Language::Markdown { mdx: false }
+            )
+        };
+        word.iter()
+            .flat_map(|word| self.mentioning(word))
+            .filter(is_code)
+            .chain(self.importers(file))
+            .collect()
     }
 
     /// The files that `file` imports, found without parsing it.

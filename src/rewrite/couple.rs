@@ -93,16 +93,7 @@ impl<'a> Cone<'a> {
             }
             cone.uses = evaluator.uses().to_vec();
             let mut has_grown = cone.add_partners(subjects);
-            for leak in leaks {
-                has_grown |= cone.add(project.importers(leak));
-                has_grown |= cone.add(
-                    evaluator
-                        .bridge_to(leak)
-                        .into_iter()
-                        .flat_map(|word| project.mentioning(word))
-                        .filter(|file| !project.language(*file).is_data()),
-                );
-            }
+            has_grown |= cone.add(leaks.into_iter().flat_map(|leak| project.receivers(leak)));
             if !has_grown && !cone.add_ways(subjects) {
                 return Ok(cone);
             }

@@ -43,7 +43,9 @@ impl<'a> Evaluator<'a> {
                 let body = this.served(from, arguments.at(0)).unwrap_or(Value::UNKNOWN);
                 this.extended(Value::Later, &[("data", Value::Ref(this.alloc(body)))])
             }),
-            ("mockjs", "mock") | ("msw", "json") => self.identity(),
+            ("mockjs", "mock") | ("msw", "json") | (_, "cloneDeep") | ("lodash/cloneDeep", _) => {
+                self.identity()
+            }
             _ => return None,
         })
     }
@@ -58,9 +60,9 @@ impl<'a> Evaluator<'a> {
                 // Of many languages or pages, only those that hold a text of the batch can matter.
                 let holders = files.iter().filter(|file| project.all_holders().contains(file));
                 modules.extend(holders.map(|file| Value::Module(*file)).chain([Value::Later]));
-                self.library
-                    .bridges
-                    .extend(files.into_iter().map(|file| (file, stem_of(project.path(from)))));
+                files
+                    .into_iter()
+                    .for_each(|file| project.note_reader(file, stem_of(project.path(from))));
             } else {
                 modules.push(self.import(from, self.intern(&specifier), "*"));
             }
@@ -125,7 +127,7 @@ impl<'a> Evaluator<'a> {
                 export
                     .map_or(Value::Module(file), |export| this.member(Value::Module(file), export))
             });
-            self.library.bridges.insert(file, "import.meta.glob");
+            project.note_reader(file, "import.meta.glob");
             fields.push((
                 self.intern(&format!("{folder}{below}")),
                 if is_eager { module } else { self.constant(module) },
@@ -144,7 +146,7 @@ impl<'a> Evaluator<'a> {
                 Language::Json | Language::Yaml => "default",
                 _ => continue,
             };
-            self.library.bridges.insert(file, reader);
+            project.note_reader(file, reader);
             let id =
                 self.computed(&format!("{}{}", folder_of(&path[folder.len()..]), stem_of(path)), 0);
             documents.push((
@@ -242,7 +244,7 @@ impl<'a> Evaluator<'a> {
             .or_else(|| project.complete(folder_of(project.path(from)), url))
             .filter(|file| project.language(*file).is_data())
         {
-            self.library.bridges.insert(file, stem_of(project.path(file)));
+            project.note_reader(file, stem_of(project.path(file)));
             return self.export(file, "default");
         }
         let names_url = |expr: &Expr| {
@@ -259,7 +261,7 @@ impl<'a> Evaluator<'a> {
         {
             for (call, scope) in self.find_exprs(file, &is_handler) {
                 let handler = self.eval(call.called()?.1.last()?, scope);
-                self.library.bridges.insert(file, self.intern(url));
+                project.note_reader(file, url);
                 bodies.push(self.call(handler, &[Value::UNKNOWN]));
             }
         }

@@ -21,6 +21,9 @@ impl<'a> Evaluator<'a> {
             "%instance" => {
                 self.native(|this, arguments| this.instance(arguments.at(0), arguments.at(1)))
             }
+            "%render" => self.native(|this, arguments| {
+                this.render_options(arguments.at(0), arguments.at(1)).unwrap_or(Value::Null)
+            }),
             "%astro" => self.native(|this, arguments| {
                 let (props, params) =
                     (arguments.at(0), this.provided(PARAMS).unwrap_or(Value::UNKNOWN));

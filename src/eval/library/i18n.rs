@@ -247,8 +247,10 @@ impl<'a> Evaluator<'a> {
         // Most catalogs need not be parsed to see that they lack the key.
         let word =
             key.rsplit(['.', WILD]).find(|word| word.parse::<usize>().is_err()).unwrap_or_default();
-        if word.is_ascii()
-            && !self.world.project.text(catalog.file).is_ok_and(|text| text.contains(word))
+        let project = self.world.project;
+        let is_in_vain = word.is_empty() && !project.all_holders().contains(&catalog.file);
+        if is_in_vain
+            || word.is_ascii() && !project.text(catalog.file).is_ok_and(|text| text.contains(word))
         {
             return;
         }

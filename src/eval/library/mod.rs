@@ -28,16 +28,9 @@ pub(super) struct State<'a> {
     catalogs: Option<&'a [i18n::Catalog<'a>]>,
     /// The files that could be a component, by their folded name.
     components: Option<FxHashMap<String, Vec<FileId>>>,
-    /// Each file that was read without an import, with a word that its other readers hold.
-    pub bridges: FxHashMap<FileId, &'a str>,
 }
 
 impl<'a> Evaluator<'a> {
-    /// A word that every reader of `file` holds, if it was reached without an import.
-    pub fn bridge_to(&self, file: FileId) -> Option<&'a str> {
-        self.library.bridges.get(&file).copied()
-    }
-
     pub(super) fn package_export(
         &mut self,
         from: FileId,
@@ -216,7 +209,7 @@ impl<'a> Evaluator<'a> {
             let config = project
                 .complete(package, "app.config")
                 .or_else(|| project.complete(package, "app/app.config"))?;
-            self.library.bridges.insert(config, name);
+            project.note_reader(config, name);
             return self.export(config, "default").map(|config| self.native(move |_, _| config));
         }
         files.into_iter().find_map(|(file, path)| {
@@ -231,7 +224,7 @@ impl<'a> Evaluator<'a> {
                 .text(file)
                 .is_ok_and(|text| text.contains(export))
                 .then(|| self.export(file, export))??;
-            self.library.bridges.insert(file, name);
+            project.note_reader(file, name);
             Some(value)
         })
     }

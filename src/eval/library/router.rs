@@ -82,7 +82,11 @@ impl<'a> Evaluator<'a> {
                 self.constant(self.native(Self::file_route))
             }
             "RouterView" => self.native(move |this, arguments| {
-                let view = this.provided(OUTLET).unwrap_or_else(|| this.vue_routes(from));
+                // It hands no text to the pages, which an exploration reaches by themselves.
+                let routed = |this: &mut Self| {
+                    if this.agenda.is_active() { Value::UNKNOWN } else { this.vue_routes(from) }
+                };
+                let view = this.provided(OUTLET).unwrap_or_else(|| routed(this));
                 let slot =
                     this.object(&[("Component", this.constant(view)), ("route", Value::Later)]);
                 this.get(arguments.at(0), CHILDREN)

@@ -32,6 +32,7 @@ impl<'a> Evaluator<'a> {
             }
             (_, "$derived") => self.object(&[(CALL, self.identity()), ("by", result)]),
             (_, "computed") => result,
+            ("vue", "compile") => self.native(|this, arguments| this.html(arguments.at(0))),
             ("svelte/store", "derived") => {
                 self.native(|this, arguments| this.call(arguments.at(1), &[arguments.at(0)]))
             }

@@ -13,11 +13,11 @@ use crate::text::{Dialect, Host, camel_case};
 pub(super) fn lower(lowerer: &mut Lowerer, range: Range<usize>) {
     let nodes = lowerer.scan(range.clone(), Dialect::Vue);
     let site = lowerer.site(range);
-    let (mut setup, mut view) = (Vec::new(), site.null());
+    let (mut setup, mut view) = (Vec::new(), None);
     for node in &nodes {
         let Node::Element(block) = node else { continue };
         match block.name.as_str() {
-            "template" => view = site.list(views(lowerer, &block.children)),
+            "template" => view = Some(site.list(views(lowerer, &block.children))),
             "script" if block.attribute("setup").is_some() => setup = lowerer.script(block),
             "script" => {
                 let statements = lowerer.script(block);
@@ -30,6 +30,8 @@ pub(super) fn lower(lowerer: &mut Lowerer, range: Range<usize>) {
     // The options move into the component, where `this` is its instance.
     let is_options = |statement: &mut Stmt| statement.names() == [DEFAULT];
     let options = lowerer.module.body.extract_if(.., is_options).collect::<Vec<_>>();
+    let rendered = || site.name("%render").call(vec![site.name(DEFAULT), site.name(PROPS)]);
+    let view = view.unwrap_or_else(rendered);
     let instance = match take_props(site, &mut setup) {
         None if !options.is_empty() => {
             site.name("%instance").call(vec![site.name(DEFAULT), site.name(PROPS)])

@@ -1,0 +1,120 @@
+//! The views that hold a text, found from its literals up: for pages whose entry is not known, or
+//! does not lead to the text.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::holders::{holders, literals_like, readers_of};
+use crate::eval::{Evaluator, Root};
+use crate::ir::{FileId, Kind};
+use crate::limits;
+use crate::observation::Observation;
+use crate::project::{Project, Route, language_of};
+
+/// More files would have to be run than the limit allows.
+pub(super) struct TooMany;
+
+/// Runs the files through which a text of `op` can reach the page of `routes`, and gives their views.
+pub(super) fn roots<'a>(
+    evaluator: &mut Evaluator<'a>,
+    op: &Observation,
+    routes: &[Route],
+) -> Result<Vec<Root<'a>>, TooMany> {
+    let project = evaluator.world.project;
+    let mut cone = Cone {
+        project,
+        routes,
+        on_page: FxHashMap::default(),
+        seen: FxHashSet::default(),
+        files: Vec::new(),
+    };
+    let mut sites = Vec::new();
+    let holders = holders(project, op);
+    if holders.len() > 8 * limits::EXPLORED_FILES {
+        return Err(TooMany);
+    }
+    for file in holders {
+        let module = cone.is_on_page(file).then(|| evaluator.world.module(file)).flatten();
+        let literals = module.map(|module| literals_like(module, op)).unwrap_or_default();
+        sites.extend(literals.iter().map(|literal| literal.site));
+        literals.first().into_iter().for_each(|_| cone.add(file));
+        if language_of(project.path(file)).is_some() || project.language(file).is_data() {
+            let keys = literals.iter().filter_map(|literal| literal.key.as_deref());
+            keys.take(8)
+                .flat_map(|key| readers_of(project, key))
+                .for_each(|reader| cone.add(reader));
+        }
+    }
+    evaluator.watch(sites, &op.new);
+    let mut explored = 0;
+    while explored < cone.files.len() && cone.files.len() <= limits::EXPLORED_FILES {
+        explored = cone.files.len();
+        let callers_last: Vec<_> = cone.files.iter().rev().copied().collect();
+        for leak in evaluator.explore(&callers_last) {
+            project.receivers(leak).into_iter().for_each(|file| cone.add(file));
+        }
+    }
+    evaluator.stop_watching();
+    if cone.files.len() > limits::EXPLORED_FILES {
+        Err(TooMany)
+    } else {
+        Ok(evaluator.floating_roots())
+    }
+}
+
+struct Cone<'c> {
+    project: &'c Project,
+    routes: &'c [Route],
+    on_page: FxHashMap<FileId, bool>,
+    seen: FxHashSet<FileId>,
+    /// Importers first.
+    files: Vec<FileId>,
+}
+
+impl Cone<'_> {
+    /// Adds `file`, and for a component those that render it.
+    fn add(&mut self, file: FileId) {
+        if self.seen.len() > 2 * limits::EXPLORED_FILES
+            || !self.seen.insert(file)
+            || !self.is_on_page(file)
+        {
+            return;
+        }
+        let callers = if self.has_markup(file) { self.project.importers(file) } else { Vec::new() };
+        for caller in callers {
+            if self.has_markup(caller) || self.project.path(caller).contains("index.") {
+                self.add(caller);
+            }
+        }
+        let imports = self.project.imported_by(file);
+        let first_import = self.files.iter().position(|known| imports.contains(known));
+        self.files.insert(first_import.unwrap_or(self.files.len()), file);
+    }
+
+    fn has_markup(&self, file: FileId) -> bool {
+        let mut has_markup = false;
+        let modules = self.project.module(file).into_iter();
+        modules.for_each(|module| {
+            module.walk(&mut |expr| has_markup |= matches!(expr.kind, Kind::Element(_)))
+        });
+        has_markup
+    }
+
+    /// Whether `file` is not another page, nor imported only by other pages.
+    fn is_on_page(&mut self, file: FileId) -> bool {
+        if self.routes.is_empty() || self.routes.iter().any(|route| route.chain.contains(&file)) {
+            return true;
+        } else if let Some(known) = self.on_page.get(&file) {
+            return *known;
+        }
+        // An import cycle gives no reason to leave a file out.
+        self.on_page.insert(file, true);
+        let importers = self.project.importers(file);
+        let is_on_page = if importers.is_empty() {
+            !self.project.is_page(file)
+        } else {
+            importers.into_iter().any(|importer| self.is_on_page(importer))
+        };
+        self.on_page.insert(file, is_on_page);
+        is_on_page
+    }
+}
