@@ -132,6 +132,7 @@ impl<'a> Evaluator<'a> {
             }
             if let [only] = results[..] { only } else { this.either(results) }
         });
+        let call = call.filter(|_| !self.is_exhausted());
         self.agenda.results.extend(call.map(|call| (call, result)));
         result
     }

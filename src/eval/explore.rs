@@ -12,6 +12,7 @@ use super::value::{Closure, Node, Value};
 use super::view::Rendered;
 use super::{Evaluator, Frame, Scope, gap, library};
 use crate::ir::{Expr, FileId, Key, Kind, Literal, Stmt, each_in_block};
+use crate::limits;
 
 /// A watched value that is put into state is read from there in the next pass.
 const PASSES: usize = 3;
@@ -132,12 +133,22 @@ impl<'a> Evaluator<'a> {
             let work = closures.len() / 16;
             self.spend(work);
             self.agenda.note_called(next);
-            let result =
-                self.within(eager, |this| this.call(Value::Closure(next), &[Value::UNKNOWN; 4]));
-            if next.scope.is_module() {
-                self.note_leak(next.site.file, result);
+            self.watch.touched = 0;
+            let is_done = self.rationed(limits::FUNCTION_STEPS, |this| {
+                let result = this
+                    .within(eager, |this| this.call(Value::Closure(next), &[Value::UNKNOWN; 4]));
+                if next.scope.is_module() {
+                    this.note_leak(next.site.file, result);
+                }
+                this.within(eager, |this| this.add_result(result));
+                this.drain();
+            });
+            if !is_done {
+                self.agenda.values.clear();
+                self.watch.depths.clear();
+                self.site = next.site;
+                self.note(self.watch.touched, UseKind::Sink(Sink::Unfollowed));
             }
-            self.within(eager, |this| this.add_result(result));
         }
     }
 

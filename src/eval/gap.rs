@@ -5,9 +5,13 @@ use rustc_hash::FxHashSet;
 use super::Evaluator;
 use super::value::{Foreign, Node, Value};
 use crate::ir::CHILDREN;
+use crate::text::Dialect;
 
 /// Levels of lists and objects in a prop that are searched for texts.
 pub(super) const DEEPEST: usize = 10;
+
+/// The name of a gap that stands for one item of a list, whose texts show near each other.
+pub(super) const ITEM: &str = "%item";
 
 /// Names of props and fields that configure, and are never shown.
 const SETTINGS: &str = "class classname style id key ref href src to url link path action method target rel type variant size color \
@@ -69,6 +73,20 @@ impl<'a> Evaluator<'a> {
         offers
     }
 
+    /// A gap within a gap, which shows what `content` holds.
+    pub(super) fn part_of_gap(&mut self, name: &'a str, content: Value<'a>) -> Value<'a> {
+        let props = self.object(&[("content", content)]);
+        let site = crate::ir::Site::default();
+        Value::Node(self.alloc(Node {
+            name,
+            component: Some(Value::UNKNOWN),
+            props,
+            dialect: Dialect::Html,
+            site,
+            frame: self.frame,
+        }))
+    }
+
     fn add_offers(
         &mut self,
         value: Value<'a>,
@@ -85,12 +103,33 @@ impl<'a> Evaluator<'a> {
                 {
                     continue;
                 }
-                Value::List(items) => items.iter().map(|item| item.value).collect(),
+                Value::List(items) => {
+                    let mut inside = Vec::new();
+                    for item in
+                        items.iter().flat_map(|item| self.options(item.value)).collect::<Vec<_>>()
+                    {
+                        match item {
+                            Value::Object(_)
+                                if item.address().is_some_and(|address| seen.insert(address)) =>
+                            {
+                                found.push(self.part_of_gap(ITEM, *item))
+                            }
+                            _ => inside.push(*item),
+                        }
+                    }
+                    inside
+                }
                 Value::Object(_) => {
-                    let fields = self.fields(*option).known.into_iter().map(|(field, _)| field);
+                    let fields = self.fields(*option).known;
+                    // Beside a label, a value is shown in a table of facts but not in a menu.
+                    let has_label = fields.iter().any(|(field, _)| field.name == "label");
+                    let is_shown = |name: &str| {
+                        may_show(name, false) || (name == "value" && has_label && fields.len() == 2)
+                    };
                     fields
-                        .filter(|field| may_show(field.name, false))
-                        .map(|field| field.value)
+                        .iter()
+                        .filter(|(field, _)| is_shown(field.name))
+                        .map(|(field, _)| field.value)
                         .collect()
                 }
                 // A function may be a component, so it is called only when it is looked into.

@@ -65,6 +65,8 @@ pub(crate) struct Evaluator<'a> {
     /// The expression being worked on, for the record of uses.
     site: Site,
     steps: usize,
+    /// The count of steps at which work stops.
+    budget: usize,
     depth: usize,
     watch: uses::Watch<'a>,
     agenda: explore::Agenda<'a>,
@@ -95,6 +97,7 @@ impl<'a> Evaluator<'a> {
             }),
             site: Site::default(),
             steps: 0,
+            budget: limits::STEPS,
             depth: 0,
             watch: uses::Watch::default(),
             agenda: explore::Agenda::default(),
@@ -104,7 +107,7 @@ impl<'a> Evaluator<'a> {
 
     /// Whether the budget ran out. What was evaluated since is wrong, and must be dropped.
     pub fn is_exhausted(&self) -> bool {
-        self.steps > limits::STEPS
+        self.steps > self.budget
     }
 
     pub fn renew_budget(&mut self) {
@@ -119,6 +122,19 @@ impl<'a> Evaluator<'a> {
             self.steps += limits::STEPS;
         }
         !self.is_exhausted()
+    }
+
+    /// Runs `work` on a share of the budget, and says whether that was enough.
+    fn rationed(&mut self, share: usize, work: impl FnOnce(&mut Self)) -> bool {
+        let whole = self.budget;
+        self.budget = whole.min(self.steps + share);
+        work(self);
+        let is_done = !self.is_exhausted();
+        if self.world.arena.allocated_bytes() <= limits::VALUE_BYTES {
+            self.steps = self.steps.min(self.budget + 1);
+        }
+        self.budget = whole;
+        is_done
     }
 
     /// Runs `work` one level deeper, unless that is past a limit.
@@ -192,7 +208,8 @@ impl<'a> Evaluator<'a> {
             let value = this.within(thunk.frame, thunk.job);
             this.force_to_ref(value)
         });
-        thunk.value.set(Some(value));
+        // What was cut short is worked out again when there is budget.
+        thunk.value.set((!self.is_exhausted()).then_some(value));
         value
     }
 

@@ -377,6 +377,7 @@ impl<'a> Evaluator<'a> {
         };
         let times = if when.is_deferred { Times::Many } else { when.times };
         for item in values {
+            self.settle_string(item.value);
             match (path, write.change) {
                 ([], Change::Append) => seeker.appended.push(item.value.once()),
                 ([], Change::Set) => {
@@ -410,6 +411,16 @@ impl<'a> Evaluator<'a> {
             }
             self.publish(seeker);
         }
+    }
+
+    /// Works out a string's parts now. Later, a part that reads the variable would hold the string.
+    fn settle_string(&mut self, value: Value<'a>) {
+        self.each(value, |this, option| {
+            if let Value::Concat(parts) = option {
+                parts.iter().for_each(|part| this.settle_string(part.value));
+            }
+            Value::Null
+        });
     }
 
     /// The keys of a path, with `None` for each that is not known.

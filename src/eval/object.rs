@@ -181,9 +181,9 @@ impl<'a> Evaluator<'a> {
         let mut fields = Fields::default();
         self.add_fields(object, Times::Once, &mut fields);
         // A field keeps its first place and takes its last value.
-        let mut seen = FxHashSet::default();
-        if !fields.known.iter().all(|(field, _)| seen.insert(field.name)) {
-            fields.known.retain(|(field, _)| seen.remove(field.name));
+        let (mut seen, count) = (FxHashSet::default(), fields.known.len());
+        fields.known.retain(|(field, _)| seen.insert(field.name));
+        if fields.known.len() < count {
             for (field, _) in &mut fields.known {
                 field.value = self.get(object, field.name).unwrap_or(Value::Null);
             }

@@ -147,6 +147,14 @@ impl<'a> Evaluator<'a> {
                 return self.concat([text].into_iter().chain(arguments.0.iter().copied()));
             }
             ("replace" | "replaceAll", _) => {
+                // A pattern for the start or the end of a text means nothing in its pieces.
+                let is_anchored = matches!(first, Value::Regex((source, _)) if source.starts_with('^') || source.ends_with('$'));
+                let text = match text {
+                    Value::Concat(_) if is_anchored && let Some(whole) = self.known(text) => {
+                        self.computed(whole, taint)
+                    }
+                    _ => text,
+                };
                 return self.map_pieces(text, &mut |this, piece| {
                     this.replace(piece, first, arguments.at(1), name == "replaceAll")
                 });

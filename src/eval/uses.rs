@@ -49,6 +49,8 @@ pub(crate) enum Sink {
     Lookup,
     #[error("another reader may need the old key")]
     OtherReader,
+    #[error("it also goes into code that is too long to follow")]
+    Unfollowed,
 }
 
 #[derive(Default)]
@@ -57,6 +59,8 @@ pub(super) struct Watch<'a> {
     /// For each bit, the text that its literals are about to get.
     new_texts: Vec<&'a str>,
     pub uses: Vec<Use<'a>>,
+    /// The watched literals that the code has lately had in hand.
+    pub touched: Taint,
     /// The deep taint of values by their address, and by whether views count.
     pub depths: FxHashMap<(usize, bool), Taint>,
 }
@@ -115,6 +119,7 @@ impl<'a> Evaluator<'a> {
                 Value::Null
             });
         }
+        self.watch.touched |= taint;
         taint
     }
 

@@ -9,12 +9,14 @@ use super::string::WILD;
 use super::value::{Item, Node, Piece, Source, Times, Value};
 use super::{Evaluator, Frame, library};
 use crate::ir::{CHILDREN, Site};
+use crate::limits;
 use crate::lower::Language;
 use crate::text::Dialect;
 
 pub(crate) struct View<'a> {
     value: Value<'a>,
     pub parent: Option<&'a View<'a>>,
+    depth: usize,
     /// Its place among its parent's parts.
     pub index: usize,
     /// Whether it is part of a string, and so holds no elements.
@@ -66,9 +68,11 @@ impl<'a> View<'a> {
     pub(super) fn new(value: Value<'a>, parent: Option<&'a Self>, index: usize) -> Self {
         let is_text =
             parent.is_some_and(|parent| parent.is_text) || matches!(value, Value::Concat(_));
+        let depth = parent.map_or(0, |parent| parent.depth + 1);
         Self {
             value,
             parent,
+            depth,
             index,
             is_text,
             shape: Cell::new(None),
@@ -100,7 +104,8 @@ impl<'a> View<'a> {
 impl<'a> Evaluator<'a> {
     pub fn open(&mut self, view: &'a View<'a>) -> Shape<'a> {
         view.shape.get().unwrap_or_else(|| {
-            let shape = if self.spend(1) {
+            let cost = if view.depth < limits::EVALUATION_DEPTH { 1 } else { limits::STEPS };
+            let shape = if self.spend(cost) {
                 self.shape_of(view)
             } else {
                 Shape::Unknown { is_state: false }

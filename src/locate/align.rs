@@ -339,7 +339,8 @@ impl<'e, 'a> Aligner<'e, 'a> {
         before: Tally,
     ) -> Count {
         let spot = self.spot;
-        let may_be_hidden = gap.tag().is_some_and(|(name, _)| fit::may_be_hidden(name));
+        let may_be_hidden =
+            gap.tag().is_some_and(|(name, site)| site.end == 0 || fit::may_be_hidden(name));
         let kept = if may_be_hidden || among.parent == Parent::Choosing {
             Parent::Choosing
         } else {

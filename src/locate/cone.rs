@@ -40,7 +40,7 @@ pub(super) fn roots<'a>(
         if language_of(project.path(file)).is_some() || project.language(file).is_data() {
             let keys = literals.iter().filter_map(|literal| literal.key.as_deref());
             keys.take(8)
-                .flat_map(|key| readers_of(project, key))
+                .flat_map(|key| readers_of(project, key, false))
                 .for_each(|reader| cone.add(reader));
         }
     }

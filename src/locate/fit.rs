@@ -82,7 +82,7 @@ pub(super) fn is_made_by<'a>(
     let given = evaluator.given_classes(gap);
     let is_given =
         |seen: &String| given.iter().any(|class| !class.contains(WILD) && is_same(class, seen));
-    step.classes.iter().any(|class| is_given(class) || is_its_name(class))
+    step.classes.iter().chain(&step.id).any(|class| is_given(class) || is_its_name(class))
 }
 
 /// Whether a component of this name usually shows only some of its children, or is such a child.

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ir::{FileId, Kind, Literal, Module};
+use crate::ir::{Expr, FileId, Kind, Literal, Module, Property, Tag};
 use crate::limits;
+use crate::lower::Language;
 use crate::observation::Observation;
 use crate::project::{Project, Query, language_of};
 use crate::text::{changed_words, squash};
@@ -80,31 +81,62 @@ pub(super) fn literals_like<'m>(module: &'m Module, op: &Observation) -> Vec<&'m
     found
 }
 
-/// The files of code that may ask for the message or field `key`.
-pub(crate) fn readers_of(project: &Project, key: &str) -> Vec<FileId> {
+/// The files of code that may ask for the message `key`: in a call or a prop, or else anywhere.
+pub(crate) fn readers_of(project: &Project, key: &str, is_direct: bool) -> Vec<FileId> {
     // A plural's forms share one key.
-    let stem = key.rsplit_once('_').filter(|(_, form)| {
+    let is_form = |(_, form): &(&str, &str)| {
         matches!(*form, "zero" | "one" | "two" | "few" | "many" | "other" | "plural")
-    });
-    let key = stem.map_or(key, |(stem, _)| stem);
-    let mut files = project.mentioning(key);
-    let reads = |file: FileId| {
+    };
+    let key = key.rsplit_once('_').filter(is_form).map_or(key, |(stem, _)| stem);
+    let is_key = |expr: &Expr| {
+        let Kind::Text(literal) = &expr.kind else { return false };
+        literal
+            .value
+            .strip_suffix(key)
+            .is_some_and(|path| path.is_empty() || path.ends_with(['.', ':']))
+    };
+    let asks = |expr: &Expr| match &expr.kind {
+        Kind::Element(element) if !matches!(element.tag, Tag::Html(_)) => {
+            element.props.iter().map(Property::value).any(is_key)
+        }
+        Kind::Member(_, name) => !is_direct && name.text() == Some(key),
+        _ if let Some((name, arguments)) = expr.called() => {
+            name == key
+                || arguments.first().is_some_and(|first| is_key(first.field("id").unwrap_or(first)))
+        }
+        _ => !is_direct && is_key(expr),
+    };
+    let is_code = |file: &FileId| {
+        !matches!(
+            project.language(*file),
+            Language::Json | Language::Yaml | Language::Markdown { mdx: false }
+        ) && language_of(project.path(*file)).is_none()
+    };
+    // Most files need not be parsed to see that the word is no key in them.
+    let spellings = ["'", "\"", "`", "("].map(|end| format!("{key}{end}"));
+    let may_ask = |file: &FileId| {
+        !is_direct
+            || project.text(*file).is_ok_and(|text| {
+                spellings.iter().any(|spelling| {
+                    text.match_indices(spelling)
+                        .any(|(at, _)| text[..at].ends_with(['\'', '"', '`', '.', ':']))
+                })
+            })
+    };
+    let reads = |file: &FileId| {
         let mut reads = false;
-        project.module(file).into_iter().for_each(|module| {
-            module.walk(&mut |expr| {
-                reads |= match &expr.kind {
-                    Kind::Text(literal) => literal.value.ends_with(key),
-                    Kind::Member(_, name) => name.text() == Some(key),
-                    _ => false,
-                }
-            });
-        });
+        project
+            .module(*file)
+            .into_iter()
+            .for_each(|module| module.walk(&mut |expr| reads = reads || asks(expr)));
         reads
     };
-    files.retain(|file| {
-        !project.language(*file).is_data() && language_of(project.path(*file)).is_none()
-    });
-    files.truncate(limits::EXPLORED_FILES);
-    files.retain(|file| reads(*file));
-    files
+    project
+        .mentioning(key)
+        .into_iter()
+        .filter(is_code)
+        .filter(may_ask)
+        .take(limits::EXPLORED_FILES)
+        .filter(reads)
+        .collect()
 }

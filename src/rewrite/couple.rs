@@ -71,7 +71,7 @@ impl<'a> Cone<'a> {
             cone.add([site.file]);
             if language_of(project.path(site.file)).is_some() {
                 cone.add(way.tag().map(|tag| tag.file));
-                cone.add(key.iter().flat_map(|key| readers_of(project, key)));
+                cone.add(key.iter().flat_map(|key| readers_of(project, key, true)));
             }
         }
         loop {

@@ -1,8 +1,9 @@
 //! Files that are read without an import: globs, collections, static data and mock servers.
 
+use super::super::gap::may_show;
 use super::super::value::{Arguments, Foreign, Value};
 use super::super::{Evaluator, WILD, fits};
-use crate::ir::{Expr, FRONT_MATTER, FileId, Kind};
+use crate::ir::{Expr, FRONT_MATTER, FileId, Kind, Tag};
 use crate::lower::Language;
 use crate::project::{folder_of, folders_above, join, stem_of};
 use crate::text::fold_name;
@@ -271,16 +272,31 @@ impl<'a> Evaluator<'a> {
     /// What a site generator's theme may show around the Markdown page `page`.
     pub(in crate::eval) fn site_settings(&mut self, page: FileId) -> Value<'a> {
         let project = self.world.project;
+        let names = [".vuepress/config", ".vitepress/config", "docusaurus.config", "astro.config"];
+        let files = folders_above(project.path(page))
+            .flat_map(|folder| names.iter().filter_map(|name| project.complete(folder, name)));
+        let mut pending: Vec<_> = files.filter_map(|file| self.export(file, "default")).collect();
         let mut settings = Vec::new();
-        for folder in folders_above(project.path(page)) {
-            let names =
-                [".vuepress/config", ".vitepress/config", "docusaurus.config", "astro.config"];
-            settings.extend(
-                names
-                    .iter()
-                    .filter_map(|name| self.export(project.complete(folder, name)?, "default")),
-            );
+        while let Some(config) = pending.pop()
+            && self.spend(1)
+        {
+            if let Value::Foreign(helper) = self.force(config) {
+                pending.extend(helper.given);
+                continue;
+            }
+            // A theme names the parts of a page as it names their settings.
+            for (field, _) in self.fields(config).known {
+                match field.name {
+                    "theme" | "themeConfig" => pending.push(field.value),
+                    name if may_show(name, false) => {
+                        settings.push(self.part_of_gap(name, field.value))
+                    }
+                    _ => {}
+                }
+            }
         }
+        let headings = self.headings(page);
+        settings.push(self.part_of_gap("toc", headings));
         // Menus show the titles of other pages.
         let is_page = |file: &&FileId| {
             matches!(project.language(**file), Language::Markdown { .. }) && **file != page
@@ -289,5 +305,21 @@ impl<'a> Evaluator<'a> {
             settings.push(self.path(Value::Module(other), &[FRONT_MATTER, "title"]));
         }
         self.list(settings)
+    }
+
+    /// The texts of a document's headings, which a table of contents repeats.
+    fn headings(&mut self, page: FileId) -> Value<'a> {
+        let mut texts = Vec::new();
+        let mut add = |inner: &'a Expr| {
+            texts.extend(if let Kind::Text(text) = &inner.kind { Some(text) } else { None })
+        };
+        self.world.module(page).into_iter().for_each(|module| {
+            module.walk(&mut |expr| {
+                if let Kind::Element(element) = &expr.kind && matches!(&element.tag, Tag::Html(tag) if matches!(&**tag, "h2" | "h3" | "h4")) {
+                    expr.walk(&mut add);
+                }
+            });
+        });
+        self.list(texts.into_iter().map(|text| Value::Text(self.literal(text))))
     }
 }

@@ -97,6 +97,10 @@ impl<'a> Evaluator<'a> {
             element @ Value::Object(_) if self.is_dom(element) => element,
             _ => self.found_element("", "class", Value::Later),
         };
+        // An element that is made only to parse markup gives its children away.
+        if member == "innerHTML" && self.get(owner, "id").is_none() {
+            self.agenda.add_root(self.object(&[(TAG, Value::Null), (CHILDREN, content)]), true);
+        }
         let null = Value::Null;
         let element = self.extended(
             owner,

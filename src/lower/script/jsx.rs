@@ -17,8 +17,12 @@ impl Script<'_, '_> {
         if name.is_empty() {
             return site.list(content);
         }
-        let is_html =
-            name.starts_with(|first: char| first.is_ascii_lowercase()) && !name.contains('.');
+        // Vue's JSX names components as its templates do.
+        let imports = &self.lowerer.module.imports;
+        let is_vues = name.contains('-') && imports.iter().any(|import| &*import.source == "vue");
+        let is_html = name.starts_with(|first: char| first.is_ascii_lowercase())
+            && !name.contains('.')
+            && !is_vues;
         let tag = if is_html {
             Tag::Html(name.to_ascii_lowercase().into())
         } else {
