@@ -107,7 +107,14 @@ impl<'a> Evaluator<'a> {
                 nested + usize::from(frame.function.is_some_and(|outer| ptr::eq(outer, function))),
             )
         });
-        if nested >= if is_eager { 2 } else { RECURSION } || !self.spend(chain / 16) {
+        // Inside itself with nothing known, a function can only repeat what is unknown already.
+        let is_blind = nested > 0
+            && arguments.first().is_some_and(|first| {
+                self.options(*first).iter().all(|option| {
+                    option.is_unknown() || matches!(option, Value::Null | Value::List([]))
+                })
+            });
+        if is_blind || nested >= if is_eager { 2 } else { RECURSION } || !self.spend(chain / 16) {
             return Value::Later;
         }
         self.agenda.note_called(closure);

@@ -1,8 +1,8 @@
 //! Conditions. `None` is unknown.
 
-use super::Evaluator;
 use super::string::{WILD, fits};
 use super::value::Value;
+use super::{Evaluator, library};
 
 /// A comparison of more alternatives is as good as unknown.
 const MOST_PAIRS: usize = 256;
@@ -26,6 +26,7 @@ impl<'a> Evaluator<'a> {
                         .then_some(!text.is_empty())
                 }))
             }
+            Value::Object(_) if self.get(*option, library::FOUND).is_some() => None,
             _ => (!option.is_unknown()).then_some(true),
         }))
     }

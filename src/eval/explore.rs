@@ -66,7 +66,8 @@ impl<'a> Agenda<'a> {
 impl<'a> Evaluator<'a> {
     /// Runs everything in `files`, and gives the files whose importers can reach a watched literal.
     pub fn explore(&mut self, files: &[FileId]) -> Vec<FileId> {
-        self.agenda.files = files.to_vec();
+        let files = &self.world.project.callers_last(files);
+        self.agenda.files.clone_from(files);
         for _ in 0..PASSES {
             self.modules.clear();
             self.watch.uses.clear();
@@ -113,11 +114,15 @@ impl<'a> Evaluator<'a> {
                 continue;
             };
             self.within(eager, |this| this.run(&module.body, scope, &mut Vec::new()));
-            for name in self.export_names(file) {
+            // A file without exports may still assign to `module.exports`.
+            for name in
+                self.export_names(file).chain(module.exports.is_empty().then_some("default"))
+            {
                 let Some(value) = self.export(file, name) else { continue };
                 exported.extend(self.force(value).address());
                 self.note_leak(file, value);
             }
+            self.within(eager, |this| this.explore_page(file));
         }
         // Callers go first, so that a function is called with unknown arguments only as a last resort.
         let rank = |closure: &&Closure| {

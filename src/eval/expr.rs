@@ -27,7 +27,7 @@ impl<'a> Evaluator<'a> {
     fn eval_unbounded(&mut self, expr: &'a Expr, scope: &'a Scope<'a>) -> Value<'a> {
         match &expr.kind {
             Kind::Text(literal) => Value::Text(self.literal(literal)),
-            Kind::Number(literal) => match literal.value.replace('_', "").parse::<f64>() {
+            Kind::Number(literal) => match literal.value.parse::<f64>() {
                 // `1.50` shows as `1.5`, which is not its source.
                 Ok(number) => Value::Number(
                     number,

@@ -256,7 +256,14 @@ impl<'a> Evaluator<'a> {
     }
 
     fn piece(&self, text: &'a str, source: Source<'a>, taint: Taint) -> &'a Piece<'a> {
-        self.alloc(Piece { text, source, taint, shown_by: None, is_escaped: false })
+        self.alloc(Piece {
+            text,
+            source,
+            taint,
+            shown_by: None,
+            is_escaped: false,
+            is_guess: false,
+        })
     }
 
     fn literal(&self, literal: &'a Literal) -> &'a Piece<'a> {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::string::{WILD, fits};
 use super::value::{Arguments, Entry, Field, Foreign, Item, Times, Value};
 use super::{Evaluator, Scope};
-use crate::ir::Key;
+use crate::ir::{CHILDREN, Key};
 
 /// An object's fields in order, and what else it may hold.
 #[derive(Default)]
@@ -271,6 +271,8 @@ impl<'a> Evaluator<'a> {
             "values" => self.map_fields(map, |_, _, value| value),
             "entries" => self.map_fields(map, |this, key, value| this.list([key, value])),
             "json" => map,
+            // A slot that was not filled.
+            _ if name == CHILDREN || name.starts_with('#') => Value::Null,
             _ => Value::Later,
         }
     }

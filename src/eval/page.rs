@@ -1,5 +1,6 @@
 //! The views that a page starts from.
 
+use super::uses::{Sink, UseKind};
 use super::value::Value;
 use super::{Evaluator, View, library};
 use crate::ir::{CHILDREN, Expr, FRONT_MATTER, FileId, Kind};
@@ -73,7 +74,9 @@ impl<'a> Evaluator<'a> {
                 entries.into_iter().flat_map(|entry| self.mounted_apps(entry)).collect();
             if apps.is_empty()
                 && roots.is_empty()
-                && let Some(app) = project.complete(package, "src/App")
+                && let Some(app) = ["src/App", "app.vue", "app/app.vue"]
+                    .iter()
+                    .find_map(|app| project.complete(package, app))
             {
                 apps.push(self.node("", Some(Value::Module(app)), Value::UNKNOWN));
             }
@@ -135,6 +138,37 @@ impl<'a> Evaluator<'a> {
             this.route_file(file, params, outlet)
         });
         self.node("", Some(component), Value::Null)
+    }
+
+    /// Runs what only a framework calls of a page: its loader's way to its markup, and its paths.
+    pub(super) fn explore_page(&mut self, file: FileId) {
+        let project = self.world.project;
+        for name in ["getStaticPaths", "generateStaticParams", "entries"] {
+            let Some(paths) = self.export(file, name).filter(|_| project.is_page(file)) else {
+                continue;
+            };
+            let paths = self.call(paths, &[Value::UNKNOWN]);
+            let paths = if let paths @ Value::Object(_) = self.force(paths) {
+                self.member(paths, "paths")
+            } else {
+                paths
+            };
+            for path in self.items(paths) {
+                let params = self.get(path.value, "params").unwrap_or(path.value);
+                let taint = self.taint_inside(params, false);
+                self.note(taint, UseKind::Sink(Sink::Address));
+            }
+        }
+        let has_loader =
+            ["load", "loader", "getStaticProps", "getServerSideProps", "getStaticPaths"]
+                .iter()
+                .any(|name| self.export_names(file).any(|export| export == *name));
+        if has_loader
+            || stem_of(project.path(file)).starts_with('+')
+            || matches!(project.language(file), Language::Markdown { .. })
+        {
+            self.route_file(file, Value::UNKNOWN, Value::Null);
+        }
     }
 
     /// Renders a page or a layout, with the props that its framework would give it.
@@ -215,6 +249,9 @@ impl<'a> Evaluator<'a> {
             self.known(layout).and_then(|layout| self.world.project.resolve(file, layout))
         {
             return self.node("", Some(Value::Module(layout)), props);
+        }
+        if self.agenda.is_active() {
+            return content;
         }
         let settings = self.lazy(move |this| this.site_settings(file));
         self.node("", Some(Value::UNKNOWN), self.extended(props, &[("settings", settings)]))

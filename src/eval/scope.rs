@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::value::{Entry, Value};
 use super::{Evaluator, Frame};
-use crate::ir::{Export, FileId, Import, Key, Pattern, Stmt, WITH};
+use crate::ir::{Export, Expr, FileId, Import, Key, Kind, Pattern, Stmt, WITH};
 
 pub(crate) struct Scope<'a> {
     parent: Option<&'a Scope<'a>>,
@@ -80,16 +80,31 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn export(&mut self, file: FileId, name: &'a str) -> Option<Value<'a>> {
-        self.export_through(file, name, &mut Vec::new()).or_else(|| {
-            // A data file's keys are exports too.
-            let data = self
-                .world
-                .project
-                .language(file)
-                .is_data()
-                .then(|| self.export_through(file, "default", &mut Vec::new()))??;
-            Some(self.member(data, name))
-        })
+        self.export_through(file, name, &mut Vec::new())
+            .or_else(|| {
+                // A data file's keys are exports too.
+                let data = self
+                    .world
+                    .project
+                    .language(file)
+                    .is_data()
+                    .then(|| self.export_through(file, "default", &mut Vec::new()))??;
+                Some(self.member(data, name))
+            })
+            .or_else(|| self.common_js_export(file, name))
+    }
+
+    /// What a file without `export` assigns to `module.exports`.
+    fn common_js_export(&mut self, file: FileId, name: &'a str) -> Option<Value<'a>> {
+        let module = self.world.module(file).filter(|module| module.exports.is_empty())?;
+        let is_exports = |expr: &Expr| matches!(&expr.kind, Kind::Member(owner, key) if owner.name() == Some("module") && key.text() == Some("exports"));
+        let exports = module.body.iter().find_map(|statement| match &statement.expr()?.kind {
+            Kind::Assign { target, value, .. } if is_exports(target) => Some(value),
+            _ => None,
+        })?;
+        let scope = self.module_scope(file)?;
+        let exports = self.delay(exports, scope);
+        if name == "default" { Some(exports) } else { self.get(exports, name) }
     }
 
     fn export_through(

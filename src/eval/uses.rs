@@ -265,8 +265,11 @@ impl<'a> Evaluator<'a> {
             if let Value::Node(_) = self.force(*argument) {
                 self.agenda.add_root(*argument, true);
             }
-            let taint =
-                if sends { self.taint_inside(*argument, false) } else { self.taint(*argument) };
+            let taint = if sends {
+                self.taint_inside(*argument, false)
+            } else {
+                self.taint(*argument) | self.taint_of_fields(*argument)
+            };
             let kind = match self.force(*argument) {
                 Value::Number(..) if !sends => UseKind::Arithmetic,
                 _ if is_among(&TELLS) => UseKind::Describes,
@@ -274,6 +277,36 @@ impl<'a> Evaluator<'a> {
             };
             self.note(taint, kind);
         }
+    }
+
+    /// The watched literals that were written elsewhere and put into `object`, but for its captions.
+    fn taint_of_fields(&mut self, object: Value<'a>) -> Taint {
+        const CAPTIONS: [&str; 9] = [
+            "title",
+            "label",
+            "text",
+            "description",
+            "message",
+            "content",
+            "caption",
+            "name",
+            "placeholder",
+        ];
+        let Value::Object(_) = self.force(object) else { return 0 };
+        let (call, mut taint) = (self.site, 0);
+        let is_in_call = |own: &Literal| {
+            own.site.file == call.file && (call.start..call.end).contains(&own.site.start)
+        };
+        for (field, _) in self.fields(object).known {
+            let is_caption =
+                CAPTIONS.iter().any(|caption| field.name.to_ascii_lowercase().ends_with(caption));
+            if !is_caption
+                && !matches!(self.force(field.value), Value::Text(piece) if piece.literal().is_some_and(is_in_call))
+            {
+                taint |= self.taint(field.value);
+            }
+        }
+        taint
     }
 
     /// Records what an element, or a package's component, does with its props.

@@ -51,6 +51,8 @@ pub(crate) struct Piece<'a> {
     pub shown_by: Option<&'a Expr>,
     /// Whether the program escaped it, so that it stays text inside a string of HTML.
     pub is_escaped: bool,
+    /// Whether it is only one of all the messages that an unknown key may stand for.
+    pub is_guess: bool,
 }
 
 #[derive(Clone)]

@@ -5,10 +5,11 @@ use std::cell::Cell;
 use std::iter;
 
 use super::call::CALL;
+use super::mutation::Change;
 use super::string::WILD;
 use super::value::{Item, Node, Piece, Source, Times, Value};
 use super::{Evaluator, Frame, library};
-use crate::ir::{CHILDREN, Site};
+use crate::ir::{CHILDREN, FileId, Site};
 use crate::limits;
 use crate::lower::Language;
 use crate::text::Dialect;
@@ -193,11 +194,13 @@ impl<'a> Evaluator<'a> {
             Rendered::Element(tag) => {
                 let props = node.props;
                 let content = self.lazy(move |this| {
-                    match this.path(props, &["dangerouslySetInnerHTML", "__html"]) {
-                        // Only a spread of unknown props gives a plain unknown.
-                        Value::Null | Value::Unknown(_) => this.member(props, CHILDREN),
-                        html => this.html(html),
+                    let raw = this.member(props, "dangerouslySetInnerHTML");
+                    // A spread of unknown props gives no object.
+                    if !this.options(raw).iter().any(|option| matches!(option, Value::Object(_))) {
+                        return this.member(props, CHILDREN);
                     }
+                    let html = this.member(raw, "__html");
+                    this.html(html)
                 });
                 let content = View { is_text: false, ..View::new(content, Some(view), 0) };
                 Shape::Element(self.alloc(Element {
@@ -255,6 +258,8 @@ impl<'a> Evaluator<'a> {
     pub(super) fn provide(&mut self, key: &'a str, value: Value<'a>) {
         if let Some(view) = self.frame.view {
             view.provides.set(self.slice(&[view.provides.get(), &[(key, value)]].concat()));
+        } else if key == library::DATA {
+            self.store(FileId::default(), key, (&[], Change::Set, value));
         }
     }
 

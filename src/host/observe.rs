@@ -148,7 +148,7 @@ impl<'j> Op<'j> {
         }
         observation.witnesses.extend(surroundings::witnesses(
             self.get("container"),
-            &steps,
+            &mut steps,
             &observation.new,
         ));
         observation.spots = spots(steps, self.is_run());

@@ -19,7 +19,9 @@ pub(super) fn shown(text: &str) -> String {
 }
 
 /// What `container` shows beside the text at `leaf`, which now reads `new`. The nearest come first.
-pub(super) fn witnesses(container: &Value, leaf: &[Step], new: &str) -> Vec<Witness> {
+///
+/// The markup has none of the overlay's spans, so it also settles the positions of real ones.
+pub(super) fn witnesses(container: &Value, leaf: &mut [Step], new: &str) -> Vec<Witness> {
     let html = text(&container["outerHTML"]);
     // The markup may be cut short in the middle of a text.
     let html = &html[..html[..html.floor_char_boundary(limits::TEXT_BYTES)]
@@ -36,7 +38,21 @@ pub(super) fn witnesses(container: &Value, leaf: &[Step], new: &str) -> Vec<Witn
     let mut reader = Reader { html, path, found: Vec::new() };
     reader.read(root);
     let (mut found, new) = (reader.found, [shown(new)]);
-    found.retain(|witness| !matches!(&witness.saw, Saw::Text(texts) if *texts == new));
+    let own: Vec<_> = found
+        .extract_if(.., |witness| matches!(&witness.saw, Saw::Text(texts) if *texts == new))
+        .collect();
+    if let [Witness { spots, .. }] = &own[..]
+        && let [Spot { path, run }] = &spots[..]
+        && path.len() + usize::from(run.is_some()) == leaf.len()
+        && path
+            .iter()
+            .zip(&*leaf)
+            .all(|(shown, step)| shown.is_same(step) || (shown.tag == "span" && step.tag == "span"))
+    {
+        for (step, shown) in leaf.iter_mut().zip(path) {
+            (step.nth, step.counts_runs) = (shown.nth, shown.counts_runs);
+        }
+    }
     let distance = |witness: &Witness| {
         witness.spots.first().map(|spot| leaf.len() - shared_steps(&spot.path, leaf))
     };

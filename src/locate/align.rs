@@ -28,7 +28,7 @@ pub(super) enum Target<'a> {
     Element(&'a Element<'a>),
     /// The text starts at this part of `content`, or at any part.
     Run { content: &'a View<'a>, start: Option<&'a View<'a>> },
-    /// A package's component, which may have texts of its own.
+    /// A package's component or the page's state, which may have texts of their own.
     Gap,
     /// A value that could hold the rest of the path.
     Unknown,
@@ -172,9 +172,12 @@ impl<'e, 'a> Aligner<'e, 'a> {
                 if view.is_text {
                     return before.after_text(false);
                 }
-                if !is_state {
-                    self.arrive(view, Target::Unknown, among.trail, false);
-                }
+                self.arrive(
+                    view,
+                    if is_state { Target::Gap } else { Target::Unknown },
+                    among.trail,
+                    false,
+                );
                 before.after_unknown()
             }
             Shape::Sequence(parts) => {
@@ -361,8 +364,10 @@ impl<'e, 'a> Aligner<'e, 'a> {
                 self.arrive(offer, Target::Run { content: offer, start: None }, trail, false);
             }
         }
+        let offers: Vec<_> = offers.iter().filter(|offer| self.may_hold_elements(offer)).collect();
         let is_loose = step.is_some_and(|step| step.is_loose);
-        for depth in (among.depth + 1..spot.path.len()).filter(|_| !is_loose) {
+        for depth in (among.depth + 1..spot.path.len()).filter(|_| !is_loose && !offers.is_empty())
+        {
             let skipped = &spot.path[among.depth + usize::from(is_placed)..depth];
             let parent = match skipped.iter().all(|step| step.nth == Some(1)) {
                 _ if may_be_hidden && offers.len() > 1 => Parent::Choosing,
@@ -370,7 +375,7 @@ impl<'e, 'a> Aligner<'e, 'a> {
                 false => Parent::Wrapping,
             };
             if self.is_new(gap, Some((depth, parent)), trail.evidence) {
-                for offer in offers {
+                for offer in &offers {
                     self.scan(offer, Among { depth, trail, content: offer, parent }, Tally::OPEN);
                 }
             }
@@ -391,6 +396,19 @@ impl<'e, 'a> Aligner<'e, 'a> {
             }
         }
         likely
+    }
+
+    /// Whether more than texts may stand in `view`.
+    fn may_hold_elements(&mut self, view: &'a View<'a>) -> bool {
+        match self.evaluator.open(view) {
+            Shape::Text(_) | Shape::Unknown { is_state: true } => false,
+            Shape::Unknown { .. } => !view.is_text,
+            Shape::Sequence(parts) | Shape::Either(parts) => {
+                parts.iter().any(|part| self.may_hold_elements(part))
+            }
+            Shape::Repeat(item) => self.may_hold_elements(item),
+            Shape::Element(_) | Shape::Gap(_) => true,
+        }
     }
 
     /// Whether `gap` has not been tried at this depth, or as a text, with as much evidence.

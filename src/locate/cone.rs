@@ -48,8 +48,8 @@ pub(super) fn roots<'a>(
     let mut explored = 0;
     while explored < cone.files.len() && cone.files.len() <= limits::EXPLORED_FILES {
         explored = cone.files.len();
-        let callers_last: Vec<_> = cone.files.iter().rev().copied().collect();
-        for leak in evaluator.explore(&callers_last) {
+
+        for leak in evaluator.explore(&cone.files) {
             project.receivers(leak).into_iter().for_each(|file| cone.add(file));
         }
     }
@@ -66,7 +66,6 @@ struct Cone<'c> {
     routes: &'c [Route],
     on_page: FxHashMap<FileId, bool>,
     seen: FxHashSet<FileId>,
-    /// Importers first.
     files: Vec<FileId>,
 }
 
@@ -85,9 +84,7 @@ impl Cone<'_> {
                 self.add(caller);
             }
         }
-        let imports = self.project.imported_by(file);
-        let first_import = self.files.iter().position(|known| imports.contains(known));
-        self.files.insert(first_import.unwrap_or(self.files.len()), file);
+        self.files.push(file);
     }
 
     fn has_markup(&self, file: FileId) -> bool {

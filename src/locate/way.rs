@@ -22,6 +22,7 @@ pub(crate) struct Way<'a> {
     pub is_own: bool,
     /// Whether the source spells out all of the text.
     pub is_whole: bool,
+    pub is_guess: bool,
     pub seat: Seat,
     pub tolerance: Tolerance,
 }
@@ -40,7 +41,7 @@ pub(crate) enum Finding<'a> {
     Computed(Option<Site>),
     /// Another text.
     Other,
-    /// A package's component.
+    /// A package's component, or the page's state.
     Gap,
     /// A value that may hold elements.
     Unknown,
@@ -121,6 +122,7 @@ pub(super) fn ways<'a>(
         trail,
         is_own,
         is_whole: false,
+        is_guess: false,
         seat,
         tolerance,
     };
@@ -143,6 +145,7 @@ pub(super) fn ways<'a>(
             .filter_map(|span| Some(span.piece.literal()?.site))
             .collect(),
         is_whole: reading.coverage() + reading.spans.len() > text.len(),
+        is_guess: reading.spans.iter().any(|span| span.piece.is_guess),
         ..way(finding)
     };
     let mut ways = Vec::new();

@@ -149,6 +149,9 @@ impl<'o, 'a> Witnesses<'o, 'a> {
                 {
                     continue;
                 }
+                Sighting::Same(view, _) if is_of_other_item(way.view, view) => {
+                    (&mut testimony.other_at, view)
+                }
                 Sighting::Same(view, theirs)
                     if theirs.zip(language).is_none_or(|(theirs, own)| theirs == own) =>
                 {
@@ -250,4 +253,16 @@ fn distance<'a>(text: &'a View<'a>, witness: &'a View<'a>) -> usize {
         .filter(is_gap)
         .take_while(|gap| !witness.outward().any(|outer| ptr::eq(outer, *gap)))
         .count()
+}
+
+/// Whether both are fields of one item that is not known, as in `slides[at]`, but not of the same.
+fn is_of_other_item(text: &View, witness: &View) -> bool {
+    let choice = |view: &View| match (view.parent?.opened()?, view.opened()?) {
+        (Shape::Either(options), Shape::Text(piece)) => {
+            let literal = piece.whole_literal().filter(|literal| literal.key.is_some())?;
+            Some((options.len(), literal.site.file))
+        }
+        _ => None,
+    };
+    text.index != witness.index && choice(text).is_some() && choice(text) == choice(witness)
 }

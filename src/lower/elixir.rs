@@ -203,7 +203,7 @@ impl<'c> Reader<'_, '_, 'c> {
         };
         let Some(end) = text.find(closes) else { return site.unknown() };
         self.rest = &text[end + 1..];
-        if !text[..end].contains("#{") {
+        if !text[..end].replace("\\#", "").contains("#{") {
             return Expr::text(
                 self.lowerer
                     .literal(self.lowerer.range_of(&text[..end]), Form::String('"', Host::Elixir)),

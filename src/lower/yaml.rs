@@ -67,7 +67,16 @@ fn scalar(lowerer: &Lowerer, span: Range<usize>, value: &str, style: ScalarStyle
         (ScalarStyle::Plain, _) => (Scalar::Plain, raw),
         (ScalarStyle::SingleQuoted, _) => (Scalar::Single, quoted('\'')),
         (ScalarStyle::DoubleQuoted, _) => (Scalar::Double, quoted('"')),
-        (ScalarStyle::Literal | ScalarStyle::Folded, _) => (Scalar::Block, raw),
+        (ScalarStyle::Literal | ScalarStyle::Folded, _) => {
+            // The span may start at the header, as in `>-`.
+            let has_header = raw.starts_with(['|', '>']) && !value.starts_with(['|', '>']);
+            (
+                Scalar::Block,
+                raw.split_once('\n')
+                    .filter(|_| has_header)
+                    .map_or(raw, |(_, body)| body.trim_ascii()),
+            )
+        }
     };
     let literal = lowerer.literal(lowerer.range_of(raw), Form::Yaml(style));
     // Where the two readings differ, the parser's is the one that the page shows.

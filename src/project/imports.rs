@@ -51,7 +51,7 @@ impl Project {
         if let Some(known) = self.resolver.resolved.borrow().get(&key) {
             return *known;
         }
-        let is_dependency = !specifier.contains('/') && self.depends_on(from, specifier);
+        let is_dependency = !specifier.contains(['/', '#']) && self.depends_on(from, specifier);
         let aliased =
             || self.by_config(from, specifier).or_else(|| self.by_alias(&key.0, specifier));
         let file =

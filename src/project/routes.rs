@@ -26,7 +26,7 @@ enum Segment {
     Fixed(String),
     Param(String),
     Optional(String),
-    Rest,
+    Rest(String),
 }
 
 impl Pattern {
@@ -75,7 +75,9 @@ impl Segment {
             .to_owned();
         Some(match text.as_bytes() {
             [] | [b'(', .., b')'] if !text.starts_with("($") => return None,
-            _ if text == "$" || text.contains("[...") || text.contains('*') => Self::Rest,
+            _ if text == "$" || text.contains("[...") || text.contains('*') => {
+                Self::Rest(name.trim_start_matches('.').to_owned())
+            }
             // Middleware often hides the default language.
             [b'[', b'[', ..] | [b':', .., b'?'] | [b'(', ..] | b"[locale]" | b"[lang]" => {
                 Self::Optional(name)
@@ -112,7 +114,7 @@ fn fit(pattern: &[Segment], url: &[String]) -> Option<(i32, Params)> {
             .into_iter()
             .flatten()
             .max_by_key(|(score, _)| *score),
-        Segment::Rest => Some((-1, Params::new())),
+        Segment::Rest(name) => Some((-1, vec![(name.clone(), url.join("/"))])),
     }
 }
 

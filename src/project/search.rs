@@ -6,7 +6,7 @@ use std::thread;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use memchr::memmem::{self, Finder};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Project, decode, folder_of, language_of, read, stem_of};
 use crate::ir::FileId;
@@ -43,6 +43,11 @@ impl Project {
     /// The files that may hold a text of the batch.
     pub fn all_holders(&self) -> &[FileId] {
         &self.index().all_holders
+    }
+
+    /// Whether `text` satisfies any query.
+    pub fn is_sought(&self, text: &str) -> bool {
+        self.queries.iter().any(|query| query.0.iter().all(|word| text.contains(word)))
     }
 
     /// The files that hold `needle`.
@@ -102,6 +107,23 @@ impl Project {
             .filter(is_code)
             .chain(self.importers(file))
             .collect()
+    }
+
+    /// `files`, each after those of them that it imports.
+    pub fn callers_last(&self, files: &[FileId]) -> Vec<FileId> {
+        let mut waiting: FxHashSet<_> = files.iter().copied().collect();
+        let mut stack: Vec<_> = files.iter().rev().map(|file| (*file, false)).collect();
+        let mut sorted = Vec::new();
+        while let Some((file, is_ready)) = stack.pop() {
+            if is_ready {
+                sorted.push(file);
+            } else if waiting.remove(&file) {
+                stack.push((file, true));
+                let imports = if waiting.is_empty() { Vec::new() } else { self.imported_by(file) };
+                stack.extend(imports.into_iter().map(|import| (import, false)));
+            }
+        }
+        sorted
     }
 
     /// The files that `file` imports, found without parsing it.

@@ -32,6 +32,11 @@ pub(super) fn audit<'a>(
     subjects: &[Subject<'_, 'a>],
 ) -> Vec<Result<Audit<'a>, Refusal>> {
     let mut audits = vec![Ok(Audit::default()); subjects.len()];
+    for (audit, subject) in
+        audits.iter_mut().zip(subjects).filter(|(_, (change, _))| change.is_markup)
+    {
+        *audit = super::markup::audit(world, *subject).map(|()| Audit::default());
+    }
     let valued: Vec<_> =
         (0..subjects.len()).filter(|index| !subjects[*index].0.is_markup).collect();
     for chunk in valued.chunks(Taint::BITS as usize) {
@@ -167,6 +172,7 @@ impl<'a> Cone<'a> {
         for found in uses_of(&self.uses, bit) {
             match found.kind {
                 UseKind::Arithmetic => audit.arithmetic = Some(found.site),
+                UseKind::Shown(None) if is_number => audit.arithmetic = Some(found.site),
                 UseKind::Shown(Some(shown))
                     if audit.partners.iter().any(|partner| partner.site == shown.site) =>
                 {
@@ -182,6 +188,13 @@ impl<'a> Cone<'a> {
                 }
                 _ => {}
             }
+        }
+        // A list may hold one value twice.
+        let is_at_leaf = |found: &&Use| {
+            matches!(found.kind, UseKind::Shown(Some(_))) && Some(found.site) == way.tag()
+        };
+        if uses_of(&self.uses, bit).filter(is_at_leaf).count() > 1 && way.is_own {
+            audit.also_at.extend(way.tag());
         }
         if !is_number {
             let member = self.type_member(literal, &audit.partners, way);
@@ -210,7 +223,7 @@ impl<'a> Cone<'a> {
             .chain([&literal])
             .map(|literal| literal.site.file)
             .chain(way.tags().take(3).map(|(_, tag)| tag.file));
-        let facts = super::retype::type_facts(self.world, homes, &literal.value);
+        let facts = super::retype::type_facts(self.world, homes, &[&literal.value]);
         let mut members = facts.into_iter().filter_map(|fact| match fact {
             TypeFact::Member(member) if member.value == literal.value => Some(member),
             _ => None,

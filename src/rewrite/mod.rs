@@ -2,6 +2,7 @@
 
 mod couple;
 mod guard;
+mod markup;
 mod retype;
 mod settle;
 mod verified;

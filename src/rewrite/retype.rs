@@ -52,12 +52,21 @@ pub(super) fn renamed<'a>(
     };
     let is_name = new.starts_with(|char: char| !char.is_ascii_digit())
         && new.chars().all(|char| char.is_ascii_alphanumeric() || "_$".contains(char));
-    if (is_name && !is_number(literal) && new != "__proto__")
-        || (is_number(literal) && is_plain_number(new))
+    let is_bare =
+        if is_number(literal) { is_plain_number(new) } else { is_name && new != "__proto__" };
+    let mut source =
+        if is_bare { new.to_owned() } else { string(world, literal.site, new, host.for_name())? };
+    // `{ Lift }` is short for `{ Lift: Lift }`.
+    let after = world
+        .project
+        .text(literal.site.file)
+        .ok()
+        .and_then(|text| text.get(literal.site.range().end..));
+    if !is_number(literal) && after.is_some_and(|after| after.trim_start().starts_with([',', '}']))
     {
-        return Ok(Write::code(literal.site, new.to_owned(), new.to_owned()));
+        source = format!("{source}: {}", literal.value);
     }
-    string(world, literal.site, new, host.for_name())
+    Ok(Write::code(literal.site, source, new.to_owned()))
 }
 
 fn number_as_text<'a>(
@@ -82,7 +91,7 @@ fn number_as_text<'a>(
         _ if is_in_place => None,
         Some(_) => Some("the program computes with it"),
         None if !audit.partners.is_empty() => Some("the program looks things up by it"),
-        None => type_facts(world, files, "number")
+        None => type_facts(world, files, &["number", "Number"])
             .into_iter()
             .find(is_declared)
             .map(|_| "it is declared a number"),
@@ -94,7 +103,7 @@ fn number_as_text<'a>(
         let looks_numeric =
             new.starts_with(|char: char| char.is_ascii_digit()) && !new.contains(' ');
         return Ok((
-            string(world, literal.site, &new, host)?,
+            Write::code(literal.site, string(world, literal.site, &new, host)?, new),
             Some(if is_in_place {
                 16
             } else if looks_numeric {
@@ -111,7 +120,7 @@ fn number_as_text<'a>(
                 Language::Markup(Dialect::Heex | Dialect::Eex) | Language::Elixir => Host::Elixir,
                 _ => Host::File,
             };
-            Ok((string(world, display.site, &new, host)?, Some(14)))
+            Ok((Write::code(display.site, string(world, display.site, &new, host)?, new), Some(14)))
         }
         None => {
             let reason = format!(
@@ -130,8 +139,8 @@ fn last_name(expr: &Expr) -> Option<&str> {
     if let Kind::Member(_, key) = &expr.kind { key.text() } else { expr.name() }
 }
 
-/// Writes `text` as a string in place of the code at `site`, in the quotes that its file prefers.
-fn string<'a>(world: World, site: Site, text: &str, host: Host) -> Result<Write<'a>, Refusal> {
+/// `text` as a string for the place at `site`, in the quotes that its file prefers.
+fn string(world: World, site: Site, text: &str, host: Host) -> Result<String, Refusal> {
     let mut lead_of_double = 0_isize;
     world.module(site.file).into_iter().for_each(|module| {
         module.each_literal(&mut |literal| match literal.form {
@@ -141,7 +150,7 @@ fn string<'a>(world: World, site: Site, text: &str, host: Host) -> Result<Write<
         });
     });
     let source = string_literal(text, if lead_of_double > 0 { '"' } else { '\'' }, host);
-    Ok(Write::code(site, source.ok_or_else(|| unspellable(world, site, text))?, text.to_owned()))
+    source.ok_or_else(|| unspellable(world, site, text))
 }
 
 pub(super) fn unspellable(world: World, site: Site, text: &str) -> Refusal {
@@ -149,11 +158,11 @@ pub(super) fn unspellable(world: World, site: Site, text: &str) -> Refusal {
         .at([world.project.place(site)])
 }
 
-/// What the types in `files`, and in the files that they import, say. Only files with `word` count.
+/// What the types in `files`, and in the files that they import, say. Only files with one of `words` count.
 pub(super) fn type_facts<'a>(
     world: World<'a>,
     files: impl Iterator<Item = FileId>,
-    word: &str,
+    words: &[&str],
 ) -> Vec<&'a TypeFact> {
     let project = world.project;
     let has_types = |file: &FileId| {
@@ -172,7 +181,9 @@ pub(super) fn type_facts<'a>(
     );
     files.sort_unstable();
     files.dedup();
-    files.retain(|file| project.text(*file).is_ok_and(|text| text.contains(word)));
+    files.retain(|file| {
+        project.text(*file).is_ok_and(|text| words.iter().any(|word| text.contains(word)))
+    });
     files
         .into_iter()
         .filter_map(|file| world.module(file))

@@ -2,7 +2,7 @@
 
 use super::write::Patch;
 use crate::eval::World;
-use crate::ir::{Kind, Module, Site};
+use crate::ir::{Kind, Module, Site, TypeFact};
 use crate::lower::lower;
 use crate::refusal::{Code, Refusal};
 
@@ -30,6 +30,11 @@ pub(super) fn reread(world: World, patch: &Patch) -> Result<Module, Refusal> {
 fn outline(module: &Module, values: &[(Site, String)]) -> String {
     let mut marks: Vec<(Site, &str)> = Vec::new();
     module.each_literal(&mut |literal| marks.push((literal.site, &literal.value)));
+    for fact in &module.types {
+        if let TypeFact::Member(member) = fact {
+            marks.push((member.site, &member.value));
+        }
+    }
     marks.retain(|(site, _)| {
         let next = values.partition_point(|(replaced, _)| replaced.start <= site.start);
         values[..next].last().is_none_or(|(replaced, _)| replaced.end < site.end)

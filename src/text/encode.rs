@@ -39,7 +39,7 @@ pub(crate) fn encode_in_place(form: Form, raw: &str, edits: &[Edit]) -> Option<V
     let reads_right = |edits: &Vec<Edit>| {
         let spelled = splice(raw, edits);
         decode(form, &spelled) == wanted
-            && (form != Form::Yaml(Scalar::Plain) || is_plain(&spelled))
+            && (form != Form::Yaml(Scalar::Plain) || is_plain(&spelled, raw))
     };
     let respell = |edit: &Edit| {
         Some(Edit::new(decoded.source_of(&edit.range), escape(form, &edit.text, raw)?))
@@ -114,13 +114,14 @@ fn respell_whole(form: Form, raw: &str, range: Range<usize>, wanted: &str) -> Op
     }
 }
 
-/// Whether YAML 1.1 and 1.2 both read `raw`, unquoted, as that string, even inside `[…]`.
-fn is_plain(raw: &str) -> bool {
+/// Whether YAML 1.1 and 1.2 both read `raw`, unquoted, as that string, wherever `old` stood.
+fn is_plain(raw: &str, old: &str) -> bool {
+    const FLOW: [char; 5] = [',', '[', ']', '{', '}'];
     const WORDS: [&str; 9] = ["null", "true", "false", "yes", "no", "on", "off", "y", "n"];
     let numeric = |word: &str| word.starts_with(|char: char| char.is_ascii_digit());
     raw.starts_with(char::is_alphanumeric)
         && !raw.ends_with([' ', ':'])
-        && !raw.contains([',', '[', ']', '{', '}'])
+        && (!raw.contains(FLOW) || old.contains(FLOW))
         && ![": ", ":\n", ":\r", " #"].iter().any(|marker| raw.contains(marker))
         && !WORDS.iter().any(|word| raw.eq_ignore_ascii_case(word))
         && !raw.split(' ').all(numeric)

@@ -7,6 +7,9 @@ use crate::ir::CHILDREN;
 /// The field that makes an object an element. It is empty where the tag is not known.
 pub(in crate::eval) const TAG: &str = "%tag";
 
+/// The field of an element that was looked for, and so may not be there.
+pub(in crate::eval) const FOUND: &str = "%found";
+
 /// Whether this property or method of an element sets what it shows.
 pub(in crate::eval) fn shows(name: &str) -> bool {
     matches!(
@@ -53,6 +56,7 @@ impl<'a> Evaluator<'a> {
         let tag = self.computed(tag, 0);
         self.object(&[
             (TAG, tag),
+            (FOUND, Value::Null),
             ("id", Value::Later),
             ("class", Value::Later),
             (attribute, value),
@@ -98,7 +102,7 @@ impl<'a> Evaluator<'a> {
             _ => self.found_element("", "class", Value::Later),
         };
         // An element that is made only to parse markup gives its children away.
-        if member == "innerHTML" && self.get(owner, "id").is_none() {
+        if member == "innerHTML" && self.get(owner, FOUND).is_none() {
             self.agenda.add_root(self.object(&[(TAG, Value::Null), (CHILDREN, content)]), true);
         }
         let null = Value::Null;

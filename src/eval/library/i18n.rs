@@ -210,8 +210,10 @@ impl<'a> Evaluator<'a> {
         }
         let keys = self.either(keys);
         let prefixes = self.spellings(translator.prefix);
-        let mut found = Vec::new();
+        let (mut found, mut guessed) = (Vec::new(), Vec::new());
         for key in self.spellings(keys).iter().filter(|key| !key.is_empty()) {
+            let found =
+                if key.chars().all(|char| char == WILD) { &mut guessed } else { &mut found };
             let (namespace, key) = match key.split_once(':') {
                 Some((namespace, key))
                     if translator.syntax == Syntax::I18next && !namespace.contains(' ') =>
@@ -223,10 +225,22 @@ impl<'a> Evaluator<'a> {
             for prefix in &prefixes {
                 let key =
                     if prefix.is_empty() { key.to_owned() } else { format!("{prefix}.{key}") };
-                self.catalogs().iter().for_each(|catalog| {
-                    self.find_in_catalog(*catalog, namespace, &key, &mut found)
-                });
+                self.catalogs()
+                    .iter()
+                    .for_each(|catalog| self.find_in_catalog(*catalog, namespace, &key, found));
             }
+        }
+        if !guessed.is_empty() {
+            // A key that is not known at all may stand for any message, of which few can matter.
+            let project = self.world.project;
+            let guess = |message: &Value<'a>| match self.force(*message) {
+                Value::Text(piece) if piece.taint != 0 || project.is_sought(piece.text) => {
+                    Some(Value::Text(self.alloc(Piece { is_guess: true, ..piece.clone() })))
+                }
+                _ => None,
+            };
+            found.extend(guessed.iter().filter_map(guess));
+            found.push(Value::Later);
         }
         let is_raw = translator.is_raw_alone && matches!(self.force(values), Value::Null);
         let messages = (!found.is_empty()).then(|| self.either(found))?;
@@ -310,8 +324,21 @@ impl<'a> Evaluator<'a> {
         self.library.catalogs = Some(&[]);
         let project = self.world.project;
         let holders = project.all_holders();
-        let languages: Vec<_> =
-            holders.iter().filter_map(|file| language_of(project.path(*file))).collect();
+        // The words of a text are often in the keys of every language.
+        let has_text = |file| {
+            let mut has_text = false;
+            project.module(file).into_iter().for_each(|module| {
+                module.walk(&mut |expr| {
+                    has_text |=
+                        matches!(&expr.kind, Kind::Text(text) if project.is_sought(&text.value))
+                })
+            });
+            has_text
+        };
+        let languages: Vec<_> = holders
+            .iter()
+            .filter_map(|file| language_of(project.path(*file)).filter(|_| has_text(*file)))
+            .collect();
         let mut catalogs = Vec::new();
         for &file in project.catalogs() {
             let path = project.path(file);
@@ -372,6 +399,14 @@ impl<'a> Evaluator<'a> {
         values: Value<'a>,
         has_tags: bool,
     ) -> Value<'a> {
+        // Paraglide keeps a message's variants in a list.
+        let message = self.each(message, |this, message| match message {
+            Value::List([variants]) if syntax == Syntax::Paraglide => {
+                let variants = this.member(variants.value, "match");
+                this.index(variants, Value::Later)
+            }
+            _ => message,
+        });
         self.map_pieces(message, &mut |this, piece| {
             let parts = message::parse(syntax, piece.text, has_tags);
             this.message_parts(piece, &mut parts.iter(), values)

@@ -16,7 +16,7 @@ use crate::ir::{CHILDREN, FileId};
 use crate::project::stem_of;
 use crate::text::{Dialect, fold_name};
 
-pub(super) use dom::{TAG, shows};
+pub(super) use dom::{FOUND, TAG, shows};
 pub(super) use react::clones_child;
 pub(super) use router::{DATA, OUTLET, PAGE, PARAMS};
 
@@ -130,7 +130,10 @@ impl<'a> Evaluator<'a> {
     ) -> Value<'a> {
         let mut names = name.split('.');
         let first = names.next().unwrap_or_default();
-        if dialect == Dialect::Jsx || scope.find(first).is_some() || name.contains('.') {
+        if (dialect == Dialect::Jsx && !name.contains('-'))
+            || scope.find(first).is_some()
+            || name.contains('.')
+        {
             let owner = self.lookup(first, scope);
             return self.path(owner, &names.collect::<Vec<_>>());
         }

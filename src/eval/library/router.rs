@@ -47,7 +47,7 @@ impl<'a> Evaluator<'a> {
             _ if !is_router => return None,
             "Link" | "NavLink" | "RouterLink" => self.element_like("a"),
             "Outlet" => context(self, OUTLET),
-            "useLoaderData" => context(self, DATA),
+            "useLoaderData" => self.native(|this, _| this.inject(DATA, Value::UNKNOWN)),
             "Navigate" | "Redirect" | "Scripts" | "HeadContent" | "ScrollRestoration" | "Meta"
             | "Links" => self.constant(Value::Null),
             "BrowserRouter" | "Router" => self.transparent(),

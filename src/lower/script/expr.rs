@@ -45,7 +45,10 @@ impl Script<'_, '_> {
             },
             "string" => Kind::Text(self.string(node, self.host)),
             "template_string" => self.template(node),
-            "number" => Kind::Number(self.lowerer.literal(self.range(node), Form::Bare(self.host))),
+            "number" => {
+                let literal = self.lowerer.literal(self.range(node), Form::Bare(self.host));
+                Kind::Number(Literal { value: literal.value.replace('_', "").into(), ..literal })
+            }
             "true" => Kind::Bool(true),
             "false" => Kind::Bool(false),
             "null" | "undefined" => Kind::Null,
@@ -122,13 +125,17 @@ impl Script<'_, '_> {
         let property = |script: &mut Self, child: Node| match child.kind() {
             "pair" => Property::new(script.key(child, "key"), script.field(child, "value")),
             "shorthand_property_identifier" => {
-                Property::named(script.text(child), script.expr(child))
+                let key =
+                    script.lowerer.literal(script.range(child), Form::Bare(script.host.for_name()));
+                Property::new(Key::Written(key), script.expr(child))
             }
             "method_definition" => Property::new(script.key(child, "name"), script.method(child)),
             _ => Property::Spread(script.inner(child)),
         };
-        self.site(node)
-            .object(children(node).into_iter().map(|child| property(self, child)).collect())
+        let properties: Vec<_> =
+            children(node).into_iter().map(|child| property(self, child)).collect();
+        self.note_declared_props(&properties);
+        self.site(node).object(properties)
     }
 
     pub(super) fn key(&mut self, node: Node, field: &str) -> Key {

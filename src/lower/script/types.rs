@@ -3,9 +3,23 @@
 use tree_sitter::Node;
 
 use super::{Script, children};
-use crate::ir::TypeFact;
+use crate::ir::{Property, TypeFact};
 
 impl Script<'_, '_> {
+    /// Vue declares a prop as `size: Number` or `size: { type: Number }`.
+    pub(super) fn note_declared_props(&mut self, properties: &[Property]) {
+        for property in properties {
+            if let Property::Pair(key, value) = property
+                && value.field("type").unwrap_or(value).name() == Some("Number")
+            {
+                self.lowerer
+                    .module
+                    .types
+                    .extend(key.text().map(|of| TypeFact::Number { of: of.into() }));
+            }
+        }
+    }
+
     /// Records the facts in the type at `node`, which describes the name `of`.
     pub(super) fn note_types(&mut self, node: Node, of: &str) {
         let mut pending = vec![(node, of)];
