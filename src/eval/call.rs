@@ -98,7 +98,7 @@ impl<'a> Evaluator<'a> {
     fn call_closure(&mut self, closure: &'a Closure<'a>, arguments: &[Value<'a>]) -> Value<'a> {
         let Closure { function, scope, .. } = *closure;
         let is_eager = self.agenda.is_active()
-            && (closure.is_eager
+            && ((closure.is_eager && self.may_reach(closure))
                 || arguments.iter().any(|argument| self.deep_taint(*argument) != 0));
         let callers = iter::successors(Some(self.frame), |frame| frame.caller);
         let (chain, nested) = callers.fold((0, 0), |(chain, nested), frame| {

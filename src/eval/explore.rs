@@ -42,6 +42,13 @@ impl<'a> Agenda<'a> {
         !self.files.is_empty()
     }
 
+    /// Whether a watched value has gone into a context.
+    pub fn has_stores(&self) -> bool {
+        self.stored
+            .iter()
+            .any(|((file, _), stored)| *file == FileId::default() && !stored.is_empty())
+    }
+
     pub fn covers(&self, file: FileId) -> bool {
         self.files.contains(&file)
     }
@@ -66,13 +73,16 @@ impl<'a> Agenda<'a> {
 impl<'a> Evaluator<'a> {
     /// Runs everything in `files`, and gives the files whose importers can reach a watched literal.
     pub fn explore(&mut self, files: &[FileId]) -> Vec<FileId> {
-        let files = &self.world.project.callers_last(files);
+        let project = self.world.project;
+        self.watch.has_side_door |= files.iter().any(|file| project.has_reader(*file));
+        let files = &project.callers_last(files);
         self.agenda.files.clone_from(files);
         for _ in 0..PASSES {
             self.modules.clear();
             self.watch.uses.clear();
             self.agenda.roots.clear();
             self.agenda.results.clear();
+            self.watch.reaches.clear();
             self.explore_once(files);
             if !std::mem::take(&mut self.agenda.has_new_stores) {
                 break;
@@ -138,6 +148,9 @@ impl<'a> Evaluator<'a> {
             let work = closures.len() / 16;
             self.spend(work);
             self.agenda.note_called(next);
+            if !self.may_reach(next) {
+                continue;
+            }
             self.watch.touched = 0;
             let is_done = self.rationed(limits::FUNCTION_STEPS, |this| {
                 let result = this

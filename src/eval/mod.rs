@@ -13,6 +13,7 @@ mod list;
 mod mutation;
 mod object;
 mod page;
+mod reach;
 mod scope;
 mod string;
 mod uses;

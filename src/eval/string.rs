@@ -163,6 +163,10 @@ impl<'a> Evaluator<'a> {
                 return self.predicate(text, name, first);
             }
             ("localeCompare", _) => return Value::Later,
+            // Code that goes through a text letter by letter works for any text.
+            ("charAt" | "charCodeAt", _) if !matches!(first, Value::Number(..)) => {
+                return Value::Later;
+            }
             _ => {}
         }
         let spellings = self.spellings(text);

@@ -63,11 +63,21 @@ pub(super) struct Watch<'a> {
     pub touched: Taint,
     /// The deep taint of values by their address, and by whether views count.
     pub depths: FxHashMap<(usize, bool), Taint>,
+    /// Whether functions, and values that hold them, may get hold of a watched literal.
+    pub reaches: FxHashMap<usize, bool>,
+    /// Whether a watched literal is in a file that is read without an import.
+    pub has_side_door: bool,
 }
 
 impl<'a> Watch<'a> {
     pub fn taint_of(&self, literal: &Literal) -> Taint {
         self.literals.get(&literal.site).copied().unwrap_or(0)
+    }
+
+    pub fn is_inside(&self, site: Site) -> bool {
+        self.literals
+            .keys()
+            .any(|own| own.file == site.file && (site.start..site.end).contains(&own.start))
     }
 
     pub fn new_texts(&self, taint: Taint) -> Vec<(Taint, &'a str)> {
@@ -81,7 +91,10 @@ impl<'a> Evaluator<'a> {
     pub fn watch(&mut self, literals: impl IntoIterator<Item = Site>, new_text: &str) -> Taint {
         let Some(bit) = Taint::checked_shl(1, self.watch.new_texts.len() as u32) else { return 0 };
         self.watch.new_texts.push(self.intern(new_text));
-        literals.into_iter().for_each(|site| *self.watch.literals.entry(site).or_default() |= bit);
+        for site in literals {
+            *self.watch.literals.entry(site).or_default() |= bit;
+            self.watch.has_side_door |= self.world.project.is_read_indirectly(site.file);
+        }
         bit
     }
 
@@ -314,6 +327,14 @@ impl<'a> Evaluator<'a> {
         let fields = self.fields(node.props).known;
         let is_own_value = node.name.to_ascii_lowercase().ends_with("option")
             && fields.iter().all(|(field, _)| field.name != "value");
+        // What a user can type over is no value that anything can rely on.
+        let kind = self.member(node.props, "type");
+        let is_text_box = node.name == "textarea"
+            || (node.name == "input"
+                && self
+                    .spellings(kind)
+                    .iter()
+                    .all(|kind| matches!(&**kind, "" | "text" | "email" | "search")));
         for (Field { name, value, .. }, _) in fields {
             let taint = self.taint_inside(value, false);
             match sink_of(name) {
@@ -328,6 +349,7 @@ impl<'a> Evaluator<'a> {
                     self.note_shown(view);
                 }
                 None => self.note(taint, UseKind::Describes),
+                Some(Sink::Value) if is_text_box => self.note(taint, UseKind::Describes),
                 Some(_) if is_gap && gap::may_show(name, true) => self.note_offered(name, value, 0),
                 Some(sink) => self.note(taint, UseKind::Sink(sink)),
             }

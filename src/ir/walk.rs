@@ -99,7 +99,8 @@ impl Stmt {
 }
 
 impl Pattern {
-    fn each_default<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+    /// Calls `visit` on each default value.
+    pub fn each_default<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         match self {
             Self::Default(inner, value) => {
                 inner.each_default(visit);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::count::{Count, Tally};
 use super::fit::{self, Fit, Tolerance};
-use super::trail::{Anchor, Evidence, Trail};
+use super::trail::{Anchor, Evidence, Steps, Trail};
 use crate::eval::{Element, Evaluator, Root, Seat, Shape, View};
 use crate::observation::{Spot, Step};
 use crate::text::{Dialect, is_space};
@@ -57,8 +57,15 @@ enum Parent {
     Choosing,
 }
 
-/// A gap's address, and the depth and parent under which its offers were tried.
-type Attempt = (usize, Option<(usize, Parent)>);
+/// What was tried with a gap.
+#[derive(PartialEq, Eq, Hash)]
+enum Attempt {
+    Visit,
+    Seat,
+    Text,
+    Fill,
+    Float(usize, Parent),
+}
 
 pub(super) struct Aligner<'e, 'a> {
     evaluator: &'e mut Evaluator<'a>,
@@ -66,10 +73,10 @@ pub(super) struct Aligner<'e, 'a> {
     tolerance: Tolerance,
     /// The step that a run of text counts as.
     span: Step,
-    /// The evidence with which each gap's offers were tried at each depth.
-    tried: FxHashMap<Attempt, Vec<Evidence>>,
-    /// The evidence with which each gap was passed at each place, and the count that it left.
-    passed: FxHashMap<(usize, usize, Parent, Count), Vec<(Evidence, Count)>>,
+    /// The evidence with which each attempt was made, by the gap's address.
+    tried: FxHashMap<(usize, Attempt), Vec<Evidence>>,
+    /// The steps that each gap may have made.
+    made: FxHashMap<usize, Steps>,
     arrivals: Vec<Arrival<'a>>,
 }
 
@@ -87,7 +94,7 @@ impl<'e, 'a> Aligner<'e, 'a> {
             tolerance,
             span,
             tried: FxHashMap::default(),
-            passed: FxHashMap::default(),
+            made: FxHashMap::default(),
             arrivals: Vec::new(),
         }
     }
@@ -319,83 +326,103 @@ impl<'e, 'a> Aligner<'e, 'a> {
         among: Among<'a>,
         before: Tally,
     ) -> Tally {
-        let seat = (ptr::from_ref(gap).addr(), among.depth, among.parent, before.likely);
-        let earlier = self.passed.get(&seat).into_iter().flatten();
-        let likely = earlier
-            .into_iter()
-            .find(|(evidence, _)| *evidence >= among.trail.evidence)
-            .map(|(_, likely)| *likely);
-        let likely = likely.unwrap_or_else(|| {
-            let likely = self.fill_gap(gap, offers, among, before);
-            self.passed.entry(seat).or_default().push((among.trail.evidence, likely));
-            likely
-        });
+        let spot = self.spot;
+        let (address, depth) = (ptr::from_ref(gap).addr(), among.depth);
+        let evaluator = &mut *self.evaluator;
+        let made = *self
+            .made
+            .entry(address)
+            .or_insert_with(|| fit::steps_made_by(evaluator, gap, &spot.path));
+        let is_part = gap.tag().is_some_and(|(_, site)| site.end == 0);
+        let may_be_hidden = is_part || gap.tag().is_some_and(|(name, _)| fit::may_be_hidden(name));
+        let is_placed = !may_be_hidden && self.position(among, before) == Some(true);
+        let is_told = !may_be_hidden
+            && spot
+                .path
+                .get(depth)
+                .and_then(|step| step.nth)
+                .is_some_and(|nth| is_telling(among.parent, nth));
+        let is_seated = made.has(depth) && (is_placed || !is_told);
+        let trail = among.trail.confirming(depth, is_seated, is_seated && is_placed);
+
+        // Inside another gap it is met at every depth. Its first seat is as good as any later one.
+        let is_floating = among.parent != Parent::Own;
+        let is_first = self.is_new(gap, Attempt::Visit, among.trail.evidence);
+        let is_worth = !is_floating
+            || if is_seated {
+                self.is_new(gap, Attempt::Seat, among.trail.evidence)
+            } else {
+                is_first
+            };
+        if is_worth && self.is_new(gap, Attempt::Text, trail.evidence) {
+            if !is_part {
+                self.arrive(gap, Target::Gap, trail, false);
+            }
+            offers.iter().for_each(|offer| {
+                self.arrive(offer, Target::Run { content: offer, start: None }, trail, false)
+            });
+        }
+        let offers: Vec<_> = offers.iter().filter(|offer| self.may_hold_elements(offer)).collect();
+        let awaits_seat =
+            is_floating && !is_seated && (depth + 1..spot.path.len()).any(|later| made.has(later));
+        let is_filled = !is_floating
+            || if is_seated {
+                is_worth
+            } else {
+                !awaits_seat && self.is_new(gap, Attempt::Fill, among.trail.evidence)
+            };
+        let mut likely =
+            before.likely.plus(if made.has(depth) { Count::ONE } else { Count::MAYBE });
+        if is_filled {
+            self.float(gap, &offers, Among { trail, ..among }, is_placed, may_be_hidden);
+        }
+        for offer in offers.iter().filter(|_| !made.has(depth)) {
+            let parent = match among.parent {
+                _ if may_be_hidden => Parent::Choosing,
+                Parent::Own => Parent::Orderly,
+                parent => parent,
+            };
+            let open = Tally { likely: before.likely, ..Tally::OPEN };
+            let after = if is_filled {
+                self.scan(offer, Among { content: offer, parent, ..among }, open)
+            } else {
+                open.in_loop()
+            };
+            likely = likely.or(after.likely);
+        }
         Tally { likely, ..before.after_unknown() }
     }
 
-    /// Tries every seat for a gap's offers, and gives the likely count of siblings after it.
-    fn fill_gap(
+    /// Tries the offers inside each element that the gap may have made.
+    fn float(
         &mut self,
-        gap: &'a View<'a>,
-        offers: &'a [View<'a>],
+        gap: &View,
+        offers: &[&'a View<'a>],
         among: Among<'a>,
-        before: Tally,
-    ) -> Count {
-        let spot = self.spot;
-        let may_be_hidden =
-            gap.tag().is_some_and(|(name, site)| site.end == 0 || fit::may_be_hidden(name));
-        let kept = if may_be_hidden || among.parent == Parent::Choosing {
-            Parent::Choosing
-        } else {
-            Parent::Orderly
-        };
-        let step = spot.path.get(among.depth);
-        let is_maker = step.is_some_and(|step| fit::is_made_by(self.evaluator, gap, step));
-        let is_placed = !may_be_hidden && self.position(among, before) == Some(true);
-        let is_misplaced = !is_placed
-            && !may_be_hidden
-            && step.and_then(|step| step.nth).is_some_and(|nth| is_telling(among.parent, nth));
-        let trail =
-            among.trail.confirming(among.depth, is_maker && !is_misplaced, is_maker && is_placed);
-
-        if self.is_new(gap, None, trail.evidence) {
-            self.arrive(gap, Target::Gap, trail, false);
-            for offer in offers {
-                self.arrive(offer, Target::Run { content: offer, start: None }, trail, false);
-            }
+        is_placed: bool,
+        may_be_hidden: bool,
+    ) {
+        let path = &self.spot.path;
+        if offers.is_empty() || path.get(among.depth).is_some_and(|step| step.is_loose) {
+            return;
         }
-        let offers: Vec<_> = offers.iter().filter(|offer| self.may_hold_elements(offer)).collect();
-        let is_loose = step.is_some_and(|step| step.is_loose);
-        for depth in (among.depth + 1..spot.path.len()).filter(|_| !is_loose && !offers.is_empty())
-        {
-            let skipped = &spot.path[among.depth + usize::from(is_placed)..depth];
+        for depth in among.depth + 1..path.len() {
+            let skipped = &path[among.depth + usize::from(is_placed)..depth];
             let parent = match skipped.iter().all(|step| step.nth == Some(1)) {
                 _ if may_be_hidden && offers.len() > 1 => Parent::Choosing,
                 true => Parent::Orderly,
                 false => Parent::Wrapping,
             };
-            if self.is_new(gap, Some((depth, parent)), trail.evidence) {
-                for offer in &offers {
-                    self.scan(offer, Among { depth, trail, content: offer, parent }, Tally::OPEN);
-                }
+            if self.is_new(gap, Attempt::Float(depth, parent), among.trail.evidence) {
+                offers.iter().for_each(|offer| {
+                    _ = self.scan(
+                        offer,
+                        Among { depth, content: offer, parent, ..among },
+                        Tally::OPEN,
+                    )
+                });
             }
         }
-
-        let mut likely = before.likely.plus(if is_maker { Count::ONE } else { Count::MAYBE });
-        if !is_maker {
-            let parent = if among.parent == Parent::Wrapping && kept == Parent::Orderly {
-                Parent::Wrapping
-            } else {
-                kept
-            };
-            for offer in offers {
-                let among = Among { content: offer, parent, ..among };
-                likely = likely.or(self
-                    .scan(offer, among, Tally { likely: before.likely, ..Tally::OPEN })
-                    .likely);
-            }
-        }
-        likely
     }
 
     /// Whether more than texts may stand in `view`.
@@ -411,9 +438,9 @@ impl<'e, 'a> Aligner<'e, 'a> {
         }
     }
 
-    /// Whether `gap` has not been tried at this depth, or as a text, with as much evidence.
-    fn is_new(&mut self, gap: &View, seat: Option<(usize, Parent)>, evidence: Evidence) -> bool {
-        let earlier = self.tried.entry((ptr::from_ref(gap).addr(), seat)).or_default();
+    /// Whether the attempt has not been made with as much evidence.
+    fn is_new(&mut self, gap: &View, attempt: Attempt, evidence: Evidence) -> bool {
+        let earlier = self.tried.entry((ptr::from_ref(gap).addr(), attempt)).or_default();
         let is_new = !earlier.iter().any(|earlier| *earlier >= evidence);
         earlier.extend(is_new.then_some(evidence));
         is_new

@@ -127,6 +127,7 @@ impl<'e, 'a> Judge<'e, 'a> {
             (Some(Ordering::Greater), _) if own.named == theirs.named => Some(Ruling::Position),
             (Some(Ordering::Greater), _) => Some(Ruling::Names),
             (_, Some((_, witness))) => Some(Ruling::by(&witness.saw)),
+            _ if other.is_guess && !one.is_guess => Some(Ruling::NotWritten),
             _ => {
                 matches!((&one.finding, &other.finding), (Finding::Origin(_), Finding::Applied(_)))
                     .then_some(Ruling::NotOld)

@@ -1,5 +1,6 @@
 //! Whether an element of the source can be an element that was seen.
 
+use super::trail::Steps;
 use crate::eval::{Element, Evaluator, View, WILD, fits};
 use crate::observation::{Detail, Step};
 use crate::text::fold_name;
@@ -64,25 +65,39 @@ pub(super) fn element<'a>(
     }
 }
 
-/// Whether `step` looks like the element that a package's component makes: it has a class that the
+/// The steps that look like the element that a package's component makes: each has a class that the
 /// component was given, or one made of the component's name, as `ui-card` is of `<UiCard>`.
-pub(super) fn is_made_by<'a>(
+pub(super) fn steps_made_by<'a>(
     evaluator: &mut Evaluator<'a>,
     gap: &'a View<'a>,
-    step: &Step,
-) -> bool {
+    path: &[Step],
+) -> Steps {
     let name = gap.tag().map_or("", |(name, _)| name);
     let names = [name, name.split_once('-').map_or(name, |(_, rest)| rest), without_prefix(name)]
         .map(fold_name);
     let is_its_name = |class: &str| {
         let class = class.strip_suffix("-root").unwrap_or(class);
         let forms = [class, class.split_once('-').map_or(without_prefix(class), |(_, rest)| rest)];
-        forms.map(fold_name).iter().any(|form| form.len() > 2 && names.contains(form))
+        forms.into_iter().any(|form| {
+            names.iter().any(|name| {
+                name.len() > 2
+                    && form
+                        .bytes()
+                        .filter(u8::is_ascii_alphanumeric)
+                        .map(|byte| byte.to_ascii_lowercase())
+                        .eq(name.bytes())
+            })
+        })
     };
     let given = evaluator.given_classes(gap);
     let is_given =
         |seen: &String| given.iter().any(|class| !class.contains(WILD) && is_same(class, seen));
-    step.classes.iter().chain(&step.id).any(|class| is_given(class) || is_its_name(class))
+    let is_made = |step: &Step| {
+        step.classes.iter().chain(&step.id).any(|class| is_given(class) || is_its_name(class))
+    };
+    path.iter()
+        .enumerate()
+        .fold(Steps::default(), |steps, (depth, step)| steps.with(depth, is_made(step)))
 }
 
 /// Whether a component of this name usually shows only some of its children, or is such a child.

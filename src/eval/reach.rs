@@ -1,0 +1,103 @@
+//! Whether a function can get hold of a watched literal. An exploration runs no other.
+
+use std::ptr;
+
+use super::Evaluator;
+use super::call::CALL;
+use super::value::{Closure, Value};
+use crate::ir::{Kind, WITH, each_in_block};
+
+impl<'a> Evaluator<'a> {
+    /// Whether `closure` holds a watched literal, or names anything that may.
+    pub(super) fn may_reach(&mut self, closure: &'a Closure<'a>) -> bool {
+        let address = ptr::from_ref(closure).addr();
+        if let Some(known) = self.watch.reaches.get(&address) {
+            return *known;
+        }
+        // Functions that name one another are all run.
+        self.watch.reaches.insert(address, true);
+        let mut names = Vec::new();
+        let mut visit = |expr: &'a crate::ir::Expr| {
+            expr.walk(&mut |inner| {
+                names.extend(if let Kind::Name(name) = &inner.kind { Some(&**name) } else { None })
+            })
+        };
+        closure.function.params.iter().for_each(|param| param.each_default(&mut visit));
+        each_in_block(&closure.function.body, &mut visit);
+        names.sort_unstable();
+        names.dedup();
+        let reaches = self.watch.is_inside(closure.site)
+            || names.into_iter().any(|name| self.name_may_reach(name, closure));
+        self.watch.reaches.insert(address, reaches);
+        reaches
+    }
+
+    fn name_may_reach(&mut self, name: &'a str, closure: &'a Closure<'a>) -> bool {
+        let (scope, project) = (closure.scope, self.world.project);
+        let Some((value, home)) = scope.find(name).or_else(|| scope.find(name.strip_prefix('$')?))
+        else {
+            let is_given = name.starts_with('$')
+                || name.starts_with("use")
+                || matches!(name, "fetch" | "import" | "%translate" | "gettext");
+            // A framework may import any name by itself, and a template sees all of its instance.
+            let is_automatic = self.watch.has_side_door && project.depends_on(scope.file, "nuxt");
+            return (is_given && self.has_side_door())
+                || is_automatic
+                || scope.find(WITH).is_some_and(|(instance, _)| self.value_may_reach(instance));
+        };
+        let imports = self.world.module(scope.file).into_iter().flat_map(|module| &module.imports);
+        match imports.filter(|_| home.is_module()).find(|import| *import.local == *name) {
+            Some(import)
+                if !project
+                    .resolve(scope.file, &import.source)
+                    .is_some_and(|file| self.agenda.covers(file)) =>
+            {
+                self.has_side_door()
+            }
+            _ => {
+                !matches!(self.force(value), Value::Closure(own) if ptr::eq(own, closure))
+                    && self.value_may_reach(value)
+            }
+        }
+    }
+
+    /// Whether a watched literal can come out of a framework: as a message, data or a context.
+    fn has_side_door(&self) -> bool {
+        self.watch.has_side_door || self.agenda.has_stores()
+    }
+
+    fn value_may_reach(&mut self, value: Value<'a>) -> bool {
+        self.options(value).iter().any(|option| {
+            let inside: Vec<_> = match *option {
+                Value::Closure(closure) => return self.may_reach(closure),
+                Value::Native(_) => return self.has_side_door(),
+                Value::Module(file) => return self.agenda.covers(file) || self.has_side_door(),
+                _ if self.deep_taint(*option) != 0 => return true,
+                _ if !self.spend(1) => return true,
+                _ if let Some(known) =
+                    option.address().and_then(|address| self.watch.reaches.get(&address)) =>
+                {
+                    return *known;
+                }
+                Value::List(items) => items.iter().map(|item| item.value).collect(),
+                Value::Object(_) => {
+                    let fields =
+                        self.fields(*option).known.into_iter().map(|(field, _)| field.value);
+                    fields.chain(self.get(*option, CALL)).collect()
+                }
+                Value::Foreign(foreign) => foreign.given.to_vec(),
+                Value::Node(node) => vec![node.props],
+                _ => return false,
+            };
+            self.watch.reaches.extend(option.address().map(|address| (address, false)));
+            let reaches = inside.into_iter().any(|inner| {
+                matches!(
+                    self.nested(|this| Value::Bool(this.value_may_reach(inner))),
+                    Value::Bool(true)
+                )
+            });
+            self.watch.reaches.extend(option.address().map(|address| (address, reaches)));
+            reaches
+        })
+    }
+}
