@@ -69,7 +69,7 @@ pub(crate) fn trace<T: Send>(
     let work = || {
         let observed = host::observe(root, batch);
         let ops = || observed.iter().flat_map(|entry| &entry.ops);
-        let project = Project::open(root, ops().flatten().flat_map(locate::queries).collect())?;
+        let project = Project::open(root, ops().flatten().flat_map(locate::all_queries).collect())?;
         let arena = Bump::new();
         let world = World { project: &project, arena: &arena, patched: &[], url: None };
 

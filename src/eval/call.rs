@@ -119,8 +119,8 @@ impl<'a> Evaluator<'a> {
         }
         self.agenda.note_called(closure);
         // Many handlers call one function with the same values, and it does the same for each.
-        let call = (is_eager && self.frame.view.is_none())
-            .then(|| self.identify(closure, arguments))
+        let call = (self.agenda.is_active() && self.frame.view.is_none())
+            .then(|| self.identify(closure, arguments, is_eager))
             .flatten();
         if let Some(known) = call.as_ref().and_then(|call| self.agenda.results.get(call)) {
             return *known;
@@ -145,7 +145,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What tells this call from every other, if all of its arguments have an address.
-    fn identify(&mut self, closure: &Closure, arguments: &[Value<'a>]) -> Option<Vec<usize>> {
+    fn identify(
+        &mut self,
+        closure: &Closure,
+        arguments: &[Value<'a>],
+        is_eager: bool,
+    ) -> Option<Vec<usize>> {
         let is_used = |(index, _): &(usize, _)| {
             let params = &closure.function.params;
             *index < params.len() || matches!(params.last(), Some(Pattern::Rest(_)))
@@ -155,7 +160,7 @@ impl<'a> Evaluator<'a> {
             .enumerate()
             .filter(is_used)
             .map(|(_, argument)| self.force_to_ref(*argument).address());
-        addresses.chain([Some(ptr::from_ref(closure).addr())]).collect()
+        addresses.chain([ptr::from_ref(closure).addr(), usize::from(is_eager)].map(Some)).collect()
     }
 
     /// Adds what `block` may return to `results`, and says whether it surely does.

@@ -34,10 +34,19 @@ impl<'a> Evaluator<'a> {
     pub(super) fn equal(&mut self, left: Value<'a>, right: Value<'a>) -> Option<bool> {
         let (lefts, rights) = (self.options(left), self.options(right));
         let pairs = lefts.len() * rights.len();
-        let is_vague = pairs > MOST_PAIRS && self.taint(left) | self.taint(right) == 0;
-        if is_vague || !self.spend(pairs) {
+        if pairs > MOST_PAIRS {
+            // Only what the comparison means for a watched text is worth the work.
+            for (own, others) in [(lefts, rights), (rights, lefts)] {
+                for own in own.iter().filter(|own| self.taint(**own) != 0).collect::<Vec<_>>() {
+                    for other in others {
+                        let outcome = self.equal_one(*own, *other);
+                        self.note_comparison(*own, *other, outcome);
+                    }
+                }
+            }
             return None;
         }
+        self.spend(pairs).then_some(())?;
         let pairs = lefts.iter().flat_map(|left| rights.iter().map(move |right| (*left, *right)));
         unanimous(pairs.map(|(left, right)| {
             let outcome = self.equal_one(left, right);

@@ -74,7 +74,7 @@ impl<'a> Evaluator<'a> {
     /// Runs everything in `files`, and gives the files whose importers can reach a watched literal.
     pub fn explore(&mut self, files: &[FileId]) -> Vec<FileId> {
         let project = self.world.project;
-        self.watch.has_side_door |= files.iter().any(|file| project.has_reader(*file));
+        self.watch.has_readers |= files.iter().any(|file| project.has_reader(*file));
         let files = &project.callers_last(files);
         self.agenda.files.clone_from(files);
         for _ in 0..PASSES {
@@ -141,6 +141,7 @@ impl<'a> Evaluator<'a> {
             let file = files.iter().position(|file| *file == closure.site.file);
             (closure.function.params.is_empty(), is_inner, file, is_exported, closure.site)
         };
+        let mut abandoned = Vec::new();
         while self.drain() {
             let Agenda { closures, called, .. } = &mut self.agenda;
             closures.retain(|closure| !called.contains(&ptr::from_ref(*closure).addr()));
@@ -148,10 +149,11 @@ impl<'a> Evaluator<'a> {
             let work = closures.len() / 16;
             self.spend(work);
             self.agenda.note_called(next);
-            if !self.may_reach(next) {
+            if abandoned.contains(&next.site) || !self.may_reach(next) {
                 continue;
             }
             self.watch.touched = 0;
+            let waiting = self.agenda.closures.len();
             let is_done = self.rationed(limits::FUNCTION_STEPS, |this| {
                 let result = this
                     .within(eager, |this| this.call(Value::Closure(next), &[Value::UNKNOWN; 4]));
@@ -161,7 +163,13 @@ impl<'a> Evaluator<'a> {
                 this.within(eager, |this| this.add_result(result));
                 this.drain();
             });
+            // A function that makes another of its own kind would go on for ever.
+            self.agenda
+                .closures
+                .extract_if(waiting.., |made| made.site == next.site)
+                .for_each(drop);
             if !is_done {
+                abandoned.push(next.site);
                 self.agenda.values.clear();
                 self.watch.depths.clear();
                 self.site = next.site;

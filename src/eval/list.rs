@@ -174,6 +174,15 @@ impl<'a> Evaluator<'a> {
             }
             "at" | "pop" | "shift" | "findLast" => return Some(self.item_at(items, Value::Later)),
             "some" => return Some(Value::from_truth(any(&self.filter_by(list, first)))),
+            // What may be in a list many times need be compared only once.
+            "includes" | "has" | "indexOf"
+                if items.iter().all(|item| item.times != Times::Once) && !items.is_empty() =>
+            {
+                let any = self.either(items.iter().map(|item| item.value));
+                return Some(Value::from_truth(
+                    self.equal(any, first).filter(|is_equal| !is_equal && name != "indexOf"),
+                ));
+            }
             "includes" | "has" | "indexOf" => {
                 let is_found = any(&self.filter(list, |this, value, _| this.equal(value, first)));
                 return Some(Value::from_truth(is_found.filter(|_| name != "indexOf")));

@@ -138,6 +138,16 @@ impl<'a> Evaluator<'a> {
         is_done
     }
 
+    /// What `work` gives, or an unknown value if that is too costly to find out.
+    fn or_unknown(&mut self, work: impl FnOnce(&mut Self) -> Value<'a>) -> Value<'a> {
+        let (mut value, earlier) = (Value::UNKNOWN, std::mem::take(&mut self.watch.touched));
+        if !self.rationed(limits::VALUE_STEPS, |this| value = work(this)) {
+            value = Value::Unknown(self.watch.touched);
+        }
+        self.watch.touched |= earlier;
+        value
+    }
+
     /// Runs `work` one level deeper, unless that is past a limit.
     fn nested(&mut self, work: impl FnOnce(&mut Self) -> Value<'a>) -> Value<'a> {
         if !self.spend(if self.depth < limits::EVALUATION_DEPTH { 1 } else { limits::STEPS }) {

@@ -182,33 +182,42 @@ impl<'a> Evaluator<'a> {
             return initial;
         }
         self.lazy(move |this| {
-            let is_ref = matches!(this.force_to_ref(initial), Value::Ref(_));
-            let mut seeker = Seeker {
-                name,
-                home,
-                is_ref,
-                current: this.force(initial),
-                appended: Vec::new(),
-                earlier: Vec::new(),
-            };
-            this.publish(&seeker);
-            let frame = this.alloc(Frame { is_eager: false, ..*this.frame });
-            this.within(frame, |this| {
-                this.seek_block(
-                    &mut seeker,
-                    block,
-                    home,
-                    When { times: Times::Once, is_deferred: false },
-                )
-            });
-            let mut last = this.so_far(&seeker);
-            for (path, change, value) in this.agenda.stored(home.file, name) {
-                last =
-                    this.written_below(last, seeker.strip(path), change, value.times(Times::Maybe));
-            }
-            let value = this.either(seeker.earlier.iter().copied().chain([last]));
-            if is_ref { Value::Ref(this.alloc(value)) } else { value }
+            this.or_unknown(|this| this.follow_writes(name, initial, block, home))
         })
+    }
+
+    fn follow_writes(
+        &mut self,
+        name: &'a str,
+        initial: Value<'a>,
+        block: &'a [Stmt],
+        home: &'a Scope<'a>,
+    ) -> Value<'a> {
+        let is_ref = matches!(self.force_to_ref(initial), Value::Ref(_));
+        let mut seeker = Seeker {
+            name,
+            home,
+            is_ref,
+            current: self.force(initial),
+            appended: Vec::new(),
+            earlier: Vec::new(),
+        };
+        self.publish(&seeker);
+        let frame = self.alloc(Frame { is_eager: false, ..*self.frame });
+        self.within(frame, |this| {
+            this.seek_block(
+                &mut seeker,
+                block,
+                home,
+                When { times: Times::Once, is_deferred: false },
+            )
+        });
+        let mut last = self.so_far(&seeker);
+        for (path, change, value) in self.agenda.stored(home.file, name) {
+            last = self.written_below(last, seeker.strip(path), change, value.times(Times::Maybe));
+        }
+        let value = self.either(seeker.earlier.iter().copied().chain([last]));
+        if is_ref { Value::Ref(self.alloc(value)) } else { value }
     }
 
     fn so_far(&self, seeker: &Seeker<'a>) -> Value<'a> {

@@ -34,26 +34,25 @@ impl<'a> Evaluator<'a> {
 
     fn name_may_reach(&mut self, name: &'a str, closure: &'a Closure<'a>) -> bool {
         let (scope, project) = (closure.scope, self.world.project);
+        let translates = name.starts_with("use")
+            || name.starts_with(['$', '%'])
+            || matches!(name, "t" | "_" | "m" | "i18n" | "gettext");
         let Some((value, home)) = scope.find(name).or_else(|| scope.find(name.strip_prefix('$')?))
         else {
-            let is_given = name.starts_with('$')
-                || name.starts_with("use")
-                || matches!(name, "fetch" | "import" | "%translate" | "gettext");
-            // A framework may import any name by itself, and a template sees all of its instance.
-            let is_automatic = self.watch.has_side_door && project.depends_on(scope.file, "nuxt");
-            return (is_given && self.has_side_door())
+            let is_request = matches!(name, "fetch" | "import") && self.watch.has_readers;
+            // Nuxt imports names by itself, and a template sees all of its instance.
+            let is_automatic = self.watch.has_readers && project.depends_on(scope.file, "nuxt");
+            return (translates && self.has_side_door())
+                || is_request
                 || is_automatic
                 || scope.find(WITH).is_some_and(|(instance, _)| self.value_may_reach(instance));
         };
         let imports = self.world.module(scope.file).into_iter().flat_map(|module| &module.imports);
-        match imports.filter(|_| home.is_module()).find(|import| *import.local == *name) {
-            Some(import)
-                if !project
-                    .resolve(scope.file, &import.source)
-                    .is_some_and(|file| self.agenda.covers(file)) =>
-            {
-                self.has_side_door()
-            }
+        let import = imports.filter(|_| home.is_module()).find(|import| *import.local == *name);
+        match import.map(|import| project.resolve(scope.file, &import.source)) {
+            // A file that hands a watched value on is explored too, unless it only translates.
+            Some(Some(file)) if !self.agenda.covers(file) => translates && self.has_side_door(),
+            Some(None) if self.watch.has_readers || (translates && self.has_side_door()) => true,
             _ => {
                 !matches!(self.force(value), Value::Closure(own) if ptr::eq(own, closure))
                     && self.value_may_reach(value)
@@ -63,7 +62,7 @@ impl<'a> Evaluator<'a> {
 
     /// Whether a watched literal can come out of a framework: as a message, data or a context.
     fn has_side_door(&self) -> bool {
-        self.watch.has_side_door || self.agenda.has_stores()
+        self.watch.has_messages || self.watch.has_readers || self.agenda.has_stores()
     }
 
     fn value_may_reach(&mut self, value: Value<'a>) -> bool {

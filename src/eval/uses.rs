@@ -21,6 +21,9 @@ pub(crate) enum UseKind<'a> {
     /// In an attribute that only describes, such as `alt`.
     Describes,
     Arithmetic,
+    /// The program makes a key of it, and reads that by a value from elsewhere.
+    Indexed,
+
     /// It is compared with this literal or looks up this key, which must go on being equal.
     Partner(&'a Literal),
     Sink(Sink),
@@ -56,6 +59,8 @@ pub(crate) enum Sink {
 #[derive(Default)]
 pub(super) struct Watch<'a> {
     literals: FxHashMap<Site, Taint>,
+    /// By the address of their text, which a key that is computed from one shares.
+    texts: FxHashMap<usize, Taint>,
     /// For each bit, the text that its literals are about to get.
     new_texts: Vec<&'a str>,
     pub uses: Vec<Use<'a>>,
@@ -65,8 +70,10 @@ pub(super) struct Watch<'a> {
     pub depths: FxHashMap<(usize, bool), Taint>,
     /// Whether functions, and values that hold them, may get hold of a watched literal.
     pub reaches: FxHashMap<usize, bool>,
-    /// Whether a watched literal is in a file that is read without an import.
-    pub has_side_door: bool,
+    /// Whether a watched literal may be a translated message.
+    pub has_messages: bool,
+    /// Whether a file that is explored is read without an import.
+    pub has_readers: bool,
 }
 
 impl<'a> Watch<'a> {
@@ -88,12 +95,18 @@ impl<'a> Watch<'a> {
 
 impl<'a> Evaluator<'a> {
     /// Watches literals that will all get `new_text`, and gives their bit. There are 64 bits.
-    pub fn watch(&mut self, literals: impl IntoIterator<Item = Site>, new_text: &str) -> Taint {
+    pub fn watch(
+        &mut self,
+        literals: impl IntoIterator<Item = &'a Literal>,
+        new_text: &str,
+    ) -> Taint {
         let Some(bit) = Taint::checked_shl(1, self.watch.new_texts.len() as u32) else { return 0 };
         self.watch.new_texts.push(self.intern(new_text));
-        for site in literals {
+        for literal in literals {
+            let site = literal.site;
             *self.watch.literals.entry(site).or_default() |= bit;
-            self.watch.has_side_door |= self.world.project.is_read_indirectly(site.file);
+            self.watch.has_messages |= self.world.project.may_hold_messages(site.file);
+            self.watch.texts.insert(literal.value.as_ptr().addr(), bit);
         }
         bit
     }
@@ -240,6 +253,10 @@ impl<'a> Evaluator<'a> {
     pub(super) fn note_read(&mut self, field: Field<'a>, reader: Taint) {
         let own = field.key.map_or(0, |key| self.watch.taint_of(key));
         self.note(own & !reader, UseKind::Sink(Sink::OtherReader));
+        let derived =
+            self.watch.texts.get(&field.name.as_ptr().addr()).copied().unwrap_or(0) & !own;
+        self.note(derived & !reader, UseKind::Indexed);
+        let own = own | derived;
         self.note(reader & !own, field.key.map_or(UseKind::Sink(Sink::Lookup), UseKind::Partner));
     }
 

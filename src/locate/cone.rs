@@ -27,7 +27,7 @@ pub(super) fn roots<'a>(
         seen: FxHashSet::default(),
         files: Vec::new(),
     };
-    let mut sites = Vec::new();
+    let mut watched = Vec::new();
     let holders = holders(project, op);
     if holders.len() > 8 * limits::EXPLORED_FILES {
         return Err(TooMany);
@@ -35,7 +35,7 @@ pub(super) fn roots<'a>(
     for file in holders {
         let module = cone.is_on_page(file).then(|| evaluator.world.module(file)).flatten();
         let literals = module.map(|module| literals_like(module, op)).unwrap_or_default();
-        sites.extend(literals.iter().map(|literal| literal.site));
+        watched.extend(&literals);
         literals.first().into_iter().for_each(|_| cone.add(file));
         if language_of(project.path(file)).is_some() || project.language(file).is_data() {
             let keys = literals.iter().filter_map(|literal| literal.key.as_deref());
@@ -44,7 +44,7 @@ pub(super) fn roots<'a>(
                 .for_each(|reader| cone.add(reader));
         }
     }
-    evaluator.watch(sites, &op.new);
+    evaluator.watch(watched, &op.new);
     let mut explored = 0;
     while explored < cone.files.len() && cone.files.len() <= limits::EXPLORED_FILES {
         explored = cone.files.len();

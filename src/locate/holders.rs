@@ -5,15 +5,24 @@ use rustc_hash::FxHashSet;
 use crate::ir::{Expr, FileId, Kind, Literal, Module, Property, Tag};
 use crate::limits;
 use crate::lower::Language;
-use crate::observation::Observation;
+use crate::observation::{Observation, Saw};
 use crate::project::{Project, Query, language_of};
 use crate::text::{changed_words, squash};
 
 /// A text's longest words find its file; more would only risk one that is escaped.
 const WORDS: usize = 3;
 
+/// The searches that the project must be opened with. A neighbour's text shows the page's language.
+pub(crate) fn all_queries(op: &Observation) -> Vec<Query> {
+    let texts = op.witnesses.iter().filter_map(|witness| {
+        if let Saw::Text(texts) = &witness.saw { texts.first() } else { None }
+    });
+    let nearest = texts.filter(|text| text.len() > 3 && text.contains(char::is_alphabetic)).take(1);
+    queries(op).into_iter().chain(nearest.map(|text| longest_words(text, WORDS))).collect()
+}
+
 /// The searches for the files that may hold `op`'s text: whole, or only the part that was edited.
-pub(crate) fn queries(op: &Observation) -> Vec<Query> {
+pub(super) fn queries(op: &Observation) -> Vec<Query> {
     let (old, new) = (squash(&op.old), squash(&op.new));
     let mut queries = vec![longest_words(&old, WORDS)];
     queries.extend((!new.is_empty()).then(|| longest_words(&new, WORDS)));

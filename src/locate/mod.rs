@@ -27,7 +27,7 @@ use crate::refusal::Refusal;
 
 pub(crate) use choose::Ruling;
 pub(crate) use fit::Tolerance;
-pub(crate) use holders::{queries, readers_of};
+pub(crate) use holders::{all_queries, readers_of};
 pub(crate) use origin::Change;
 pub(crate) use pages::Pages;
 pub(crate) use refusal::look_alikes;

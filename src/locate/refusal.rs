@@ -1,7 +1,7 @@
 //! Says why no origin was found, and guards the one that was.
 
 use super::choose::Ruling;
-use super::holders::{holders, literals_like};
+use super::holders::{holders, literals_like, queries};
 use super::way::{Finding, Way};
 use crate::eval::World;
 use crate::ir::{FileId, Site};
@@ -122,7 +122,7 @@ fn unread_rival(project: &Project, op: &Observation, way: Option<&Way>) -> Optio
             return None;
         }
     }
-    let whole = project.holders(super::queries(op).first()?);
+    let whole = project.holders(queries(op).first()?);
     let words = squash(&op.old);
     let word = words.split(' ').max_by_key(|word| word.len())?;
     whole.into_iter().take(limits::EXPLORED_FILES).find_map(|file| match project.module(file) {

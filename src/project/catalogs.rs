@@ -19,6 +19,15 @@ const FOLDERS: [&str; 11] = [
 ];
 
 impl Project {
+    /// Whether `file` is a catalog, or names a translation library and so may have one inside.
+    pub fn may_hold_messages(&self, file: FileId) -> bool {
+        let names_it =
+            |text: &str| ["i18n", "I18n", "intl", "Intl"].iter().any(|word| text.contains(word));
+        language_of(self.path(file)).is_some()
+            || names_it(self.path(file))
+            || self.text(file).is_ok_and(names_it)
+    }
+
     /// The files of data or code that have a language.
     pub fn catalogs(&self) -> &[FileId] {
         self.catalogs.get_or_init(|| {

@@ -93,16 +93,6 @@ impl Project {
         self.readers.borrow().contains_key(&file)
     }
 
-    /// Whether a framework may hand out what `file` holds.
-    pub fn is_read_indirectly(&self, file: FileId) -> bool {
-        let is_i18n =
-            |text: &str| ["i18n", "I18n", "intl", "Intl"].iter().any(|word| text.contains(word));
-        self.has_reader(file)
-            || language_of(self.path(file)).is_some()
-            || is_i18n(self.path(file))
-            || self.text(file).is_ok_and(is_i18n)
-    }
-
     /// The files that may get hold of what `file` exports.
     pub fn receivers(&self, file: FileId) -> Vec<FileId> {
         // Whoever reads a message names its key, so a catalog's importers need not be followed.

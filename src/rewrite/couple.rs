@@ -82,10 +82,8 @@ impl<'a> Cone<'a> {
         loop {
             let mut evaluator = Evaluator::new(world);
             for ((change, _), partners) in subjects.iter().zip(&cone.partners) {
-                evaluator.watch(
-                    partners.iter().chain([&change.literal]).map(|literal| literal.site),
-                    &change.new_value(),
-                );
+                evaluator
+                    .watch(partners.iter().copied().chain([change.literal]), &change.new_value());
             }
             let leaks = evaluator.explore(&cone.files);
             if evaluator.is_exhausted() || cone.files.len() > limits::EXPLORED_FILES {
@@ -168,9 +166,17 @@ impl<'a> Cone<'a> {
             let is_about_keys = matches!(sink, Sink::Clash | Sink::Lookup | Sink::OtherReader);
             return Err(refuse(&sink, site).by_rule(if is_about_keys { 10 } else { 21 }));
         }
+        let mut is_indexed = false;
         audit.arithmetic = computing.first().map(|(_, site)| *site);
         for found in uses_of(&self.uses, bit) {
             match found.kind {
+                UseKind::Indexed if !std::mem::replace(&mut is_indexed, true) => {
+                    if let Some(site) = self.mention_of(literal) {
+                        return Err(
+                            refuse(&"it is also a key, which this may look up", site).by_rule(10)
+                        );
+                    }
+                }
                 UseKind::Arithmetic => audit.arithmetic = Some(found.site),
                 UseKind::Shown(None) if is_number => audit.arithmetic = Some(found.site),
                 UseKind::Shown(Some(shown))
@@ -203,6 +209,22 @@ impl<'a> Cone<'a> {
             })?);
         }
         Ok(audit)
+    }
+
+    /// Another value in the project that has the literal's text, alone or between delimiters.
+    fn mention_of(&self, literal: &Literal) -> Option<Site> {
+        let is_delimiter = |char: char| ",;|/>:".contains(char);
+        let files = self.world.project.mentioning(&literal.value).into_iter();
+        files.filter_map(|file| self.world.module(file)).find_map(|module| {
+            let mut found = None;
+            module.each_literal(&mut |other| {
+                let has_text = other.value == literal.value
+                    || other.value.split(is_delimiter).any(|part| *part.trim() == *literal.value);
+                found = found.or((has_text && !other.is_markup() && other.site != literal.site)
+                    .then_some(other.site));
+            });
+            found
+        })
     }
 
     /// The member of a literal type that `literal` spells, or a place that still needs it.

@@ -5,7 +5,7 @@ use super::super::call::CALL;
 use super::super::uses::{Sink, UseKind};
 use super::super::value::{Arguments, Foreign, Piece, Value};
 use super::super::{Evaluator, WILD, fits};
-use crate::ir::{CHILDREN, Expr, FileId, Kind, MESSAGES, Property};
+use crate::ir::{CHILDREN, Expr, FileId, Kind, Property};
 use crate::project::{is_language_tag, language_of, stem_of};
 use crate::text::Form;
 use crate::text::message::{self, Part, Syntax};
@@ -370,13 +370,7 @@ impl<'a> Evaluator<'a> {
         let is_language = |property: &Property| matches!(property, Property::Pair(key, _) if key.text().is_some_and(is_language_tag));
         let by_language = |expr: &Expr| matches!(&expr.kind, Kind::Object(all) if !all.is_empty() && all.iter().all(is_language));
         let is_added = |expr: &Expr| matches!(expr.called(), Some(("addMessages", [_, _])));
-        let project = self.world.project;
-        let names_it =
-            |text: &str| ["i18n", "I18n", "intl", "Intl"].iter().any(|word| text.contains(word));
-        if !project.text(file).is_ok_and(names_it)
-            && !names_it(project.path(file))
-            && self.export_names(file).all(|name| name != MESSAGES)
-        {
+        if !self.world.project.may_hold_messages(file) {
             return Vec::new();
         }
         let mut all = Vec::new();
