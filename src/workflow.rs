@@ -13,7 +13,7 @@ use crate::host::Batch;
 use crate::limits;
 use crate::outcome::{Failure, Outcome};
 use crate::refusal::{Code, Refusal};
-use crate::rewrite::{FileChange, Verified};
+use crate::rewrite::Verified;
 
 /// Applies `batch` to the project at `root`. Refused entries are in the outcome.
 pub fn apply(root: impl AsRef<Path>, batch: &Batch) -> Result<Outcome, Error> {
@@ -89,18 +89,6 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    /// Each changed file as it was before the run and as it is after it, sorted by path.
-    pub fn changes(&self) -> Vec<FileChange> {
-        let mut changes: Vec<FileChange> = Vec::new();
-        for change in self.writes.iter().flat_map(Verified::changes) {
-            match changes.binary_search_by(|known| known.path.cmp(&change.path)) {
-                Ok(index) => changes[index].after.clone_from(&change.after),
-                Err(index) => changes.insert(index, change.clone()),
-            }
-        }
-        changes
-    }
-
     /// What was written, as a unified diff.
     pub fn diff(&self) -> String {
         self.writes.iter().map(Verified::diff).collect()

@@ -38,7 +38,7 @@ pub(crate) use page::{Root, Seat};
 pub(crate) use string::{WILD, fits};
 pub(crate) use uses::{Sink, Use, UseKind};
 pub(crate) use value::{Piece, Source, Taint};
-pub(crate) use view::{Classes, Element, Shape, View};
+pub(crate) use view::{Element, Shape, View};
 
 /// All that an evaluation reads.
 #[derive(Clone, Copy)]

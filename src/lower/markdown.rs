@@ -15,7 +15,7 @@ use crate::ir::{FRONT_MATTER, Kind, Pattern, Stmt};
 use crate::text::{Dialect, Form, Host};
 
 /// The component that stands for what a site generator puts around a heading's text or a container.
-pub(crate) const DECORATION: &str = "Markdown-decoration";
+const DECORATION: &str = "Markdown-decoration";
 
 pub(super) fn lower(lowerer: &mut Lowerer, range: Range<usize>, mdx: bool) {
     let site = lowerer.site(range.clone());

@@ -15,7 +15,6 @@ use crate::ir::{Export, Expr, FileId, Literal, Module, PROPS, Pattern, Site, Stm
 use crate::limits;
 use crate::text::{Dialect, Form, Host};
 
-pub(crate) use markdown::DECORATION;
 pub(crate) use script::Grammar;
 pub(crate) use syntax::syntax_errors;
 

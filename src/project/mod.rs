@@ -77,10 +77,6 @@ impl Project {
         Ok(Self { root, files, queries, index, resolver, catalogs, readers })
     }
 
-    pub fn root(&self) -> &Path {
-        &self.root
-    }
-
     fn file(&self, file: FileId) -> &File {
         &self.files[file.0 as usize]
     }
