@@ -11,7 +11,7 @@ use super::uses::{Sink, UseKind, sink_of};
 use super::value::{Closure, Node, Value};
 use super::view::Rendered;
 use super::{Evaluator, Frame, Scope, gap, library};
-use crate::ir::{Expr, FileId, Key, Kind, Literal, Stmt, each_in_block};
+use crate::ir::{Export, Expr, FileId, Key, Kind, Literal, Stmt, each_in_block};
 use crate::limits;
 
 /// A watched value that is put into state is read from there in the next pass.
@@ -89,9 +89,23 @@ impl<'a> Evaluator<'a> {
             }
         }
         self.agenda.files.clear();
+        while let Some(barrel) = files.iter().find(|file| self.passes_leak_on(**file)) {
+            self.agenda.leaks.insert(*barrel);
+        }
         let mut leaks: Vec<_> = self.agenda.leaks.drain().collect();
         leaks.sort_unstable();
         leaks
+    }
+
+    /// Whether `file` is not known to leak, and has `export *` of a file that does.
+    fn passes_leak_on(&self, file: FileId) -> bool {
+        let leaks = &self.agenda.leaks;
+        let passes = |export: &Export| {
+            matches!(export, Export::All { source }
+                if self.world.project.resolve(file, source).is_some_and(|inner| leaks.contains(&inner)))
+        };
+        !leaks.contains(&file)
+            && self.world.module(file).is_some_and(|module| module.exports.iter().any(passes))
     }
 
     /// The views that exploring found.
