@@ -9,6 +9,9 @@ use crate::ir::{Expr, Key, Kind, Property};
 use crate::limits;
 use crate::text::{self, Form, Host, Scalar};
 
+/// The parser's own limit for `[` and `{`.
+const DEEPEST_FLOW: usize = 255;
+
 /// The first document in `range`.
 pub(super) fn value(lowerer: &Lowerer, range: Range<usize>) -> Result<Expr, Unparsed> {
     let (yaml, site) = (lowerer.text(range.clone()), lowerer.site(range.clone()));
@@ -19,7 +22,10 @@ pub(super) fn value(lowerer: &Lowerer, range: Range<usize>) -> Result<Expr, Unpa
 
     let mut open: Vec<Vec<Expr>> = Vec::new();
     for event in Parser::new_from_str(yaml) {
-        let (event, span) = event.map_err(|error| Unparsed::Syntax(error.to_string()))?;
+        let (event, span) = event.map_err(|error| match error.info() {
+            "recursion limit exceeded" => Unparsed::TooDeep(DEEPEST_FLOW),
+            _ => Unparsed::Syntax(error.to_string()),
+        })?;
         let value = match event {
             Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == limits::NESTING => {
                 return Err(Unparsed::TooDeep(limits::NESTING));

@@ -1,5 +1,6 @@
 //! The one pass over all files, and the questions that are answered from what it kept.
 
+use std::borrow::Cow;
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -191,7 +192,7 @@ impl Project {
                 if let Some(Ok(text)) = file.text.get() {
                     inspect(FileId(index as u32), text.as_bytes(), &mut found);
                 } else if let Ok(bytes) = read(root, file, &mut buffer) {
-                    inspect(FileId(index as u32), bytes, &mut found);
+                    inspect(FileId(index as u32), searchable(bytes).as_bytes(), &mut found);
                     if is_first && kept.fetch_add(bytes.len(), Ordering::Relaxed) < KEPT_BYTES {
                         file.text.get_or_init(|| decode(bytes));
                     }
@@ -213,6 +214,11 @@ impl Project {
         found.sort_unstable();
         found
     }
+}
+
+/// A file in UTF-16 or Latin-1 is never edited, but one that holds the text must be named.
+fn searchable(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| encoding_rs::WINDOWS_1252.decode(bytes).0, Cow::Borrowed)
 }
 
 /// `../ui/Card.vue` and `@acme/card` both give a name that a file can be looked up by.
