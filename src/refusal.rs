@@ -45,6 +45,8 @@ pub enum Code {
     Unchecked,
     /// The edit is right, but Impeccable's own check would reject it during an Apply.
     HostRejects,
+    /// Another run held the project's lock until the event's deadline.
+    Busy,
 }
 
 impl Code {
@@ -80,6 +82,7 @@ impl Code {
             Self::Limit => "make this edit in the source, or choose a narrower --root",
             Self::Unwritable => "make the file writable, then try again",
             Self::Changed => "try again when nothing else is writing to the file",
+            Self::Busy => "try again when the other copyback has finished",
             Self::CheckFailed => "make this edit in the source, with what depends on the old text",
             Self::HostRejects => "run `copyback apply --pending` if it stays staged",
             Self::Unchecked => "get `copyback verify` to run, or apply without --check",

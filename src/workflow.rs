@@ -89,6 +89,16 @@ pub(crate) struct Report {
 }
 
 impl Report {
+    /// Refuses every entry. It is no fault, so that `live` records it and answers the later chunks
+    /// of the Apply alike.
+    fn busy(batch: &Batch) -> Self {
+        let reason = "another copyback held the project's lock until the event's deadline";
+        let failed =
+            batch.entries().map(|(id, _)| Failure::new(id, Refusal::new(Code::Busy, reason)));
+        let outcome = Outcome::new(Vec::new(), failed.collect(), Vec::new(), Vec::new());
+        Self { outcome, writes: Vec::new() }
+    }
+
     /// What was written, as a unified diff.
     pub fn diff(&self) -> String {
         self.writes.iter().map(Verified::diff).collect()
@@ -119,10 +129,15 @@ impl Workflow {
         outcome
     }
 
-    /// Checks and the fallback end within the `deadlineMs` of the batch's JSON, counted from now.
+    /// The wait for the lock, the checks and the fallback end within the `deadlineMs` of the
+    /// batch's JSON, counted from now.
     pub fn run_with(&mut self, batch: &Batch, veto: &mut Veto<'_>) -> Result<Report, Error> {
         let deadline = deadline(batch);
-        let lock = Lock::take(&self.root)?;
+        let lock = match deadline {
+            Some(deadline) => Lock::take_before(&self.root, deadline)?,
+            None => Some(Lock::take(&self.root)?),
+        };
+        let Some(lock) = lock else { return Ok(Report::busy(batch)) };
         let gate = self.options.check.then(|| Gate::new(lock.root(), &mut self.servers, deadline));
         let mut run = Run { batch, veto, gate: gate.transpose()?, lock, tally: Tally::default() };
         run.apply()?;

@@ -270,3 +270,21 @@ mod unix {
         }
     }
 }
+
+#[test]
+fn the_wait_for_the_lock_ends_before_the_events_deadline() {
+    let project = page();
+    project.write(".copyback/lock", "");
+    let lock = std::fs::File::open(project.path(".copyback/lock")).unwrap();
+    lock.lock().unwrap();
+    let mut event = retitle();
+    event["deadlineMs"] = json!(100);
+    assert_eq!(project.apply(&event, &[]).exits(REFUSED).json()["failed"][0]["code"], "busy");
+    assert_eq!(project.read("index.html"), PAGE);
+
+    event["deadlineMs"] = json!(120_000);
+    let waiting = project.start_apply(&event, &[]);
+    lock.unlock().unwrap();
+    Run::from(waiting.wait_with_output().unwrap()).exits(DONE);
+    assert_eq!(project.read("index.html"), PAGE.replace("Tea", "Chai"));
+}

@@ -8,9 +8,11 @@ mod target;
 mod undo;
 
 use std::collections::BTreeSet;
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io::Write as _;
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
 pub(crate) use journal::{Journal, Write, now};
 use journal::{PENDING, Record};
@@ -21,6 +23,10 @@ pub(crate) use target::Target;
 use crate::error::Error;
 use crate::refusal::{Code, Refusal};
 use crate::rewrite::{FileChange, Verified};
+
+const LOCK: &str = "lock";
+/// How often a run with a deadline tries the lock.
+const LOCK_TICK: Duration = Duration::from_millis(5);
 
 /// Why a write was not made. Either way, nothing of it stays.
 #[derive(Debug)]
@@ -64,8 +70,30 @@ impl Lock {
     pub fn take(root: &Path) -> Result<Self, Error> {
         let root = open_root(root)?;
         let state = State::create(&root)?;
-        let held = state.open("lock")?;
-        held.lock().map_err(Error::io("lock", &state.path("lock")))?;
+        let held = state.open(LOCK)?;
+        held.lock().map_err(Error::io("lock", &state.path(LOCK)))?;
+        Self::holding(root, state, held)
+    }
+
+    /// Like [`Lock::take`], but `None` if another run still has the lock at `deadline`.
+    pub fn take_before(root: &Path, deadline: Instant) -> Result<Option<Self>, Error> {
+        let root = open_root(root)?;
+        let state = State::create(&root)?;
+        let held = state.open(LOCK)?;
+        // The system has no lock with a time limit.
+        while let Err(error) = held.try_lock() {
+            match error {
+                TryLockError::WouldBlock if Instant::now() < deadline => thread::sleep(LOCK_TICK),
+                TryLockError::WouldBlock => return Ok(None),
+                TryLockError::Error(error) => {
+                    return Err(Error::io("lock", &state.path(LOCK))(error));
+                }
+            }
+        }
+        Self::holding(root, state, held).map(Some)
+    }
+
+    fn holding(root: PathBuf, state: State, held: File) -> Result<Self, Error> {
         let journal = Journal::read(&root)?;
         let mut lock =
             Self { root, state, journal, notes: Vec::new(), took_back_edit: false, _held: held };
