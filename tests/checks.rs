@@ -291,8 +291,8 @@ fn the_layers_run_cheapest_first() {
 #[ignore = "needs Node"]
 fn jsx_in_a_js_file_is_no_failure() {
     let project = project("true", "");
-    project.write("App.js", "module.exports = () => <nav>Soon</nav>;\n");
-    let event = event(&[("body>nav", "Soon", "Error pages")]);
+    project.write("App.js", "module.exports = () => <nav id='top'>Soon</nav>;\n");
+    let event = event(&[("body>nav#top", "Soon", "Error pages")]);
     let result = project.apply(&event, &["--check"]).exits(DONE).json();
     assert!(!result["notes"].to_string().contains("node --check"), "{result}");
 }

@@ -24,7 +24,11 @@ it refused, with its reasons under `copyback.refused`. Apply and report only tho
 #[derive(clap::Args)]
 #[command(
     after_help = "It creates .copyback/, tells coding agents in AGENTS.md to poll through copyback,
-and tells Impeccable which page to put its overlay in, if that is not yet set."
+and tells Impeccable which page to put its overlay in, if that is not yet set.
+
+Examples:
+  copyback init
+  copyback init --root site"
 )]
 pub(super) struct Init {
     #[command(flatten)]

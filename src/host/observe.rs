@@ -13,8 +13,13 @@ use crate::refusal::{Code, Refusal, quoted};
 use crate::text::{is_space, squash};
 
 /// What the overlay and the browser leave in a text when an edit goes wrong.
-const SCAFFOLDING: [&str; 4] =
-    ["contenteditable=", "data-impeccable-", "impeccable-variants-", "impeccable-carbonize"];
+const SCAFFOLDING: [&str; 5] = [
+    "contenteditable=",
+    "contenteditable>",
+    "data-impeccable-",
+    "impeccable-variants-",
+    "impeccable-carbonize",
+];
 const NO_BREAK_SPACE: char = '\u{a0}';
 
 /// An entry's id, and what each of its ops saw.
@@ -26,7 +31,10 @@ pub(crate) struct Observed<'b> {
 /// The mark of the overlay or the browser that `text` holds.
 pub(crate) fn scaffolding_in(text: &str) -> Option<&'static str> {
     let text = text.to_ascii_lowercase();
-    SCAFFOLDING.into_iter().find(|mark| text.contains(mark)).map(|mark| mark.trim_end_matches('='))
+    SCAFFOLDING
+        .into_iter()
+        .find(|mark| text.contains(mark))
+        .map(|mark| mark.trim_end_matches(['=', '>']))
 }
 
 /// Reads each op of `batch`, with what its evidence file under `root` adds.

@@ -294,18 +294,18 @@ fn one_language_server_checks_every_apply() {
 #[ignore = "needs the host from tests/tools"]
 fn an_entry_that_fails_a_check_goes_to_the_fallback() {
     let project = shop();
-    project.write("expected.txt", "<h1>Seeds</h1>");
-    let check = "['grep', '-qFf', 'expected.txt', 'index.html']";
+    project.write("expected.html", "<h1>Seeds</h1>");
+    let check = "['grep', '-qFf', 'expected.html', 'index.html']";
     project.write("copyback.toml", format!("[[check]]\nid = 'heading'\ncommand = {check}"));
     stage(&project, &[&list(), &[plain()]]);
     let host = Host::start(&project, &[]);
     let rename = |file| json!({ "file": file, "search": "Seeds", "replace": "Bulbs" });
-    let answer = json!({ "edits": [rename("index.html"), rename("expected.txt")] });
+    let answer = json!({ "edits": [rename("index.html"), rename("expected.html")] });
     let _live = Running::live(&project, &["--check", "--fallback", &format!("echo '{answer}'")]);
 
     assert!(failed(&host.apply().join().unwrap()).is_empty());
     assert_eq!(project.read("index.html"), page_after(&[list(), vec![plain()]].concat()));
-    assert_eq!(project.read("expected.txt"), "<h1>Bulbs</h1>");
+    assert_eq!(project.read("expected.html"), "<h1>Bulbs</h1>");
 }
 
 #[test]
