@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::engine::{self, Trace};
@@ -14,6 +15,7 @@ use crate::observation::Observation;
 use crate::outcome::{Failure, Place};
 use crate::project::Project;
 use crate::refusal::quoted;
+use crate::rewrite::Write;
 
 /// Rivals that are listed for one op.
 const MOST_RIVALS: usize = 12;
@@ -72,10 +74,12 @@ pub(crate) fn explain(root: &Path, batch: &Batch) -> Result<Explanation, Error> 
 
 fn op(project: &Project, trace: &Trace) -> Option<Op> {
     let (seen, inquiry) = trace.found.as_ref()?;
+    let written: Vec<Site> =
+        trace.rewrite.iter().flat_map(|rewrite| &rewrite.writes).map(Write::site).collect();
     let mut op = Op {
         original_text: seen.old.clone(),
         new_text: seen.new.clone(),
-        rivals: rivals(project, seen, inquiry),
+        rivals: rivals(project, seen, inquiry, &written),
         ..Op::default()
     };
     let Ok(way) = &inquiry.verdict else { return Some(op) };
@@ -91,7 +95,7 @@ fn op(project: &Project, trace: &Trace) -> Option<Op> {
             op.rules.push(15);
         }
         (Ok(rewrite), _) => {
-            let becomes = |write: &crate::rewrite::Write| {
+            let becomes = |write: &Write| {
                 mark(project, write.site(), format!("becomes {}", quoted(&write.new_value())))
             };
             op.writes.extend(rewrite.writes.iter().map(becomes));
@@ -139,7 +143,8 @@ fn allowance(way: &Way) -> Option<&'static str> {
     }
 }
 
-fn rivals(project: &Project, op: &Observation, inquiry: &Inquiry) -> Vec<Mark> {
+/// A key that is renamed with the text is among the `written` sites, and no rival.
+fn rivals(project: &Project, op: &Observation, inquiry: &Inquiry, written: &[Site]) -> Vec<Mark> {
     let mut rivals: Vec<(Site, String)> = Vec::new();
     for (way, ruling) in &inquiry.rivals {
         let label = match (ruling, &way.finding) {
@@ -170,9 +175,11 @@ fn rivals(project: &Project, op: &Observation, inquiry: &Inquiry) -> Vec<Mark> {
     let unreached = look_alikes(project, op).into_iter().filter(|site| Some(*site) != origin);
     rivals
         .extend(unreached.map(|site| (site, "ruled out: the path does not lead here".to_owned())));
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen: FxHashSet<Site> = written.iter().copied().collect();
     rivals.retain(|(site, _)| seen.insert(*site));
-    rivals.into_iter().take(MOST_RIVALS).map(|(site, label)| mark(project, site, label)).collect()
+    rivals.truncate(MOST_RIVALS);
+    rivals.sort();
+    rivals.into_iter().map(|(site, label)| mark(project, site, label)).collect()
 }
 
 fn mark(project: &Project, site: Site, label: String) -> Mark {

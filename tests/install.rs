@@ -7,9 +7,8 @@ mod common;
 use std::path::Path;
 use std::process::Command;
 
-use common::{BINARY, DONE, FAULT, Project, REFUSED, Run, event};
+use common::{BINARY, CHECKOUT, DONE, FAULT, Project, REFUSED, Run, event};
 
-const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 fn run(folder: impl AsRef<Path>, program: impl AsRef<Path>, args: &[&str]) -> Run {

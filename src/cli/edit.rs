@@ -3,6 +3,8 @@
 use super::{Exit, Root, print};
 use crate::error::Error;
 use crate::host::{Batch, compose};
+use crate::outcome::Failure;
+use crate::refusal::Code;
 use crate::workflow::{self, Options, Workflow};
 
 /// Change one text of a page in the source, with no browser, and print the diff
@@ -12,9 +14,9 @@ use crate::workflow::{self, Options, Workflow};
   copyback edit Choose 'Book a call' --page /pricing --at 'li:nth-of-type(2) button'")]
 pub(super) struct Edit {
     /// The whole text as the page shows it
-    #[arg(allow_hyphen_values = true)]
+    #[arg(allow_hyphen_values = true, value_parser = not_blank)]
     old: String,
-    /// The text that it is to show
+    /// The text that it is to show; '' removes the text and keeps its element
     #[arg(allow_hyphen_values = true)]
     new: String,
     /// The page's URL or path
@@ -40,14 +42,19 @@ impl Edit {
             self.page.as_deref(),
             self.at.as_deref(),
         ))?;
-        let (diff, outcome) = if self.dry_run {
+        let (diff, mut outcome) = if self.dry_run {
             let plan = workflow::preview(&self.root.path, &batch)?;
             (plan.diff(), plan.outcome)
         } else {
-            let report = Workflow::new(&self.root.path, self.options)
+            let report = Workflow::new(&self.root.path, self.options.clone())
                 .run_with(&batch, &mut |_, _| Vec::new())?;
             (report.diff(), report.outcome)
         };
+        for failure in &mut outcome.failed {
+            if let Some(advice) = self.advice(failure) {
+                advice.clone_into(&mut failure.advice);
+            }
+        }
         print::diff(&diff);
         print::remarks(&outcome);
         if diff.is_empty() && outcome.failed.is_empty() {
@@ -55,4 +62,24 @@ impl Edit {
         }
         Ok(Exit::from(&outcome))
     }
+
+    /// The next step, where the usual one is meant for someone at a browser.
+    fn advice(&self, failure: &Failure) -> Option<&'static str> {
+        Some(match failure.code {
+            Code::Ambiguous => "say which with --at or --page, or edit it in the source",
+            Code::NotFound if failure.candidates.is_empty() => {
+                "give the whole text of its element, in the same letter case as the page's HTML"
+            }
+            Code::NotFound if self.at.is_some() => {
+                "end --at with the element that holds the text itself, and check --page"
+            }
+            Code::NotFound => "check --page; only text in the page's body can be edited",
+            Code::Scaffolding => "give plain text",
+            _ => return None,
+        })
+    }
+}
+
+fn not_blank(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("it is blank") } else { Ok(text.to_owned()) }
 }

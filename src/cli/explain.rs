@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use super::print::{self, STRONG, harmless};
 use super::{Exit, Root, read_batch};
 use crate::error::Error;
-use crate::explain::{Mark, Op, explain};
+use crate::explain::{Entry, Mark, Op, explain};
 use crate::refusal::quoted;
 
 /// Show each op's way from the page to its origin, or why it is refused. Writes nothing
@@ -31,15 +31,21 @@ impl Explain {
         let explanation = explain(&self.root.path, &read_batch(&self.input)?)?;
         if self.json {
             print::json(&explanation);
-        }
-        for entry in explanation.entries.iter().filter(|_| !self.json) {
-            print::line(format_args!("{STRONG}entry {}{STRONG:#}", harmless(&entry.entry_id)));
-            entry.ops.iter().for_each(|op| print::line(annotated(op)));
-            entry.refusal.iter().for_each(|failure| print::line(print::refusal(failure)));
+        } else if explanation.entries.is_empty() {
+            print::aside("the input has no entries");
+        } else {
+            print::line(explanation.entries.iter().map(described).collect::<Vec<_>>().join("\n\n"));
         }
         let is_done = explanation.entries.iter().all(|entry| entry.refusal.is_none());
         Ok(if is_done { Exit::Done } else { Exit::Refused })
     }
+}
+
+fn described(entry: &Entry) -> String {
+    let mut lines = vec![format!("{STRONG}entry {}{STRONG:#}", harmless(&entry.entry_id))];
+    lines.extend(entry.ops.iter().map(annotated));
+    lines.extend(entry.refusal.iter().map(print::refusal));
+    lines.join("\n")
 }
 
 fn annotated(op: &Op) -> String {

@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_copyback");
+pub const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
 
 pub const DONE: i32 = 0;
 pub const REFUSED: i32 = 1;
@@ -78,6 +79,18 @@ impl Project {
         project
     }
 
+    /// A copy of `examples/`: the site is in `site/`, beside `event.json`.
+    pub fn example() -> Self {
+        let (project, folder) = (Self::new(&[]), Path::new(CHECKOUT).join("examples"));
+        let mut walk = ignore::WalkBuilder::new(&folder);
+        walk.filter_entry(|entry| entry.file_name() != "node_modules");
+        for file in walk.build().map(Result::unwrap).filter(|entry| entry.path().is_file()) {
+            let path = file.path().strip_prefix(&folder).unwrap().to_str().unwrap();
+            project.write(path, fs::read(file.path()).unwrap());
+        }
+        project
+    }
+
     /// A project, and an event whose one entry changes `src/App.jsx` and `src/data/text.js`.
     pub fn with_two_file_entry() -> (Self, Value) {
         let app = "import { motto } from './data/text.js';\n\nexport default () => (\n  <main>\n    \
@@ -121,7 +134,7 @@ impl Project {
     /// Every file but copyback's own state.
     pub fn files(&self) -> BTreeMap<String, String> {
         let mut files = self.files_with_state();
-        files.retain(|path, _| !path.starts_with(".copyback/"));
+        files.retain(|path, _| !path.contains(".copyback/"));
         files
     }
 

@@ -1,0 +1,72 @@
+//! `copyback edit`, on a copy of the example site.
+
+mod common;
+
+use common::{DONE, FAULT, Project, REFUSED, Run};
+
+const LOAVES: &str = "site/src/loaves.js";
+
+fn edit(project: &Project, args: &[&str]) -> Run {
+    project.run(&[&["edit", "--root", "site"], args].concat())
+}
+
+#[test]
+fn it_writes_one_edit_and_prints_the_diff() {
+    let project = Project::example();
+    let mut expected = project.files();
+    expected
+        .insert(LOAVES.to_owned(), project.read(LOAVES).replace("'In the oven'", "\"It's warm\""));
+    let run = edit(&project, &["In the oven", "It's warm"]).exits(DONE);
+    assert!(run.stdout.starts_with("--- a/src/loaves.js\n+++ b/src/loaves.js\n"), "{run:?}");
+    assert_eq!(project.files(), expected);
+
+    let again = edit(&project, &["In the oven", "It's warm"]).exits(DONE).says("already");
+    assert_eq!((again.stdout.as_str(), project.files()), ("", expected));
+}
+
+#[test]
+fn a_dry_run_prints_the_same_diff_and_writes_nothing() {
+    let project = Project::example();
+    let before = project.files_with_state();
+    let dry = edit(&project, &["Rye", "- Spelt", "--dry-run"]).exits(DONE).says("src/colours.js");
+    assert_eq!(project.files_with_state(), before);
+    assert_eq!(edit(&project, &["Rye", "- Spelt"]).exits(DONE).stdout, dry.stdout);
+}
+
+#[test]
+fn a_selector_tells_twins_apart() {
+    let project = Project::example();
+    let expected = project.read(LOAVES).replacen("Sold out", "Two left", 1);
+    edit(&project, &["Sold out", "Two left"])
+        .exits(REFUSED)
+        .says("at src/loaves.js:2\n  at src/loaves.js:4\n  next: say which with --at");
+    edit(&project, &["Sold out", "Two left", "--at", "li:nth-of-type(1)"])
+        .exits(REFUSED)
+        .says("the element that holds the text itself");
+    edit(&project, &["Sold out", "Two left", "--at", "li:nth-of-type(1) > .stock"]).exits(DONE);
+    assert_eq!(project.read(LOAVES), expected);
+}
+
+#[test]
+fn a_page_tells_twins_apart() {
+    let page = "<body><h1>Welcome</h1></body>";
+    let project = Project::new(&[("index.html", page), ("shop/index.html", page)]);
+    project.run(&["edit", "Welcome", "Hello"]).exits(REFUSED).says("ambiguous");
+    project.run(&["edit", "Welcome", "Hello", "--page", "http://localhost/shop/"]).exits(DONE);
+    assert_eq!(project.read("index.html"), page);
+    assert_eq!(project.read("shop/index.html"), page.replace("Welcome", "Hello"));
+}
+
+#[test]
+fn a_mistake_is_named_and_changes_nothing() {
+    let project = Project::example();
+    let before = project.files();
+    edit(&project, &["by nine", "by ten"]).exits(REFUSED).says("give the whole text");
+    edit(&project, &["Night Oven", "Day Oven"]).exits(REFUSED).says("the page's body");
+    edit(&project, &[" ", "Rye"]).exits(FAULT).says("blank");
+    edit(&project, &["Rye", "Spelt", "--at", "li:first-child"])
+        .exits(FAULT)
+        .says(":nth-of-type(N)");
+    project.run(&["edit", "Rye", "Spelt", "--root", "absent"]).exits(FAULT).says("absent");
+    assert_eq!(project.files(), before);
+}
