@@ -18,6 +18,8 @@ pub(crate) const EXPLORED_FILES: usize = 400;
 pub(crate) const FILE_BYTES: usize = 4 * MIB;
 /// Levels of tags, data or code inside one another, in one file.
 pub(crate) const NESTING: usize = 512;
+/// Tags and texts in one file of markup. Each takes over a kilobyte until it is verified.
+pub(crate) const NODES: usize = 400_000;
 /// Time for parsing one file.
 pub(crate) const PARSE_TIME: std::time::Duration = std::time::Duration::from_secs(2);
 /// Evaluation steps for one op.

@@ -106,6 +106,12 @@ fn a_huge_line_is_refused_only_if_it_holds_the_text() {
 }
 
 #[test]
+fn a_page_with_too_many_tags_is_refused() {
+    let project = Project::new(&[("index.html", &(PAGE.to_owned() + &"<p>a</p>".repeat(210_000)))]);
+    assert_refused(&project, &retitle(), "limit", &["index.html", "400000 tags and texts"]);
+}
+
+#[test]
 fn a_component_that_renders_itself_twice_ends() {
     let app = "export default function Tree() {\n  \
                return <div><Tree /><Tree /><h1>Fresh tea</h1></div>;\n}\n";

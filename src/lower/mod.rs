@@ -61,6 +61,8 @@ impl Language {
 pub(crate) enum Unparsed {
     #[error("it is nested deeper than the limit of {0} levels")]
     TooDeep(usize),
+    #[error("it has more than the limit of {} tags and texts", limits::NODES)]
+    TooMany,
     #[error("parsing it takes longer than the limit of {:?}", limits::PARSE_TIME)]
     TooSlow,
     #[error("it has a syntax error: {0}")]

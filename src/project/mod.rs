@@ -142,7 +142,9 @@ impl Project {
     pub fn refuse_unreadable(&self, file: FileId, cause: &Unreadable) -> Refusal {
         let code = match cause {
             Unreadable::TooLarge
-            | Unreadable::Unparsed(Unparsed::TooDeep(_) | Unparsed::TooSlow) => Code::Limit,
+            | Unreadable::Unparsed(Unparsed::TooDeep(_) | Unparsed::TooMany | Unparsed::TooSlow) => {
+                Code::Limit
+            }
             _ => Code::Unreadable,
         };
         let reason = format!("{} may hold the text, but cannot be read: {cause}", self.path(file));

@@ -105,12 +105,13 @@ pub(crate) struct Tree {
     implies: bool,
     done: Vec<Node>,
     open: Vec<Element>,
+    count: usize,
 }
 
 impl Tree {
     pub fn new(dialect: Dialect) -> Self {
         let implies = !matches!(dialect, Dialect::Vue | Dialect::Jsx | Dialect::Svelte);
-        Self { implies, done: Vec::new(), open: Vec::new() }
+        Self { implies, done: Vec::new(), open: Vec::new(), count: 0 }
     }
 
     pub fn depth(&self) -> usize {
@@ -122,6 +123,7 @@ impl Tree {
     }
 
     pub fn push(&mut self, node: Node) {
+        self.count += 1;
         self.open.last_mut().map_or(&mut self.done, |parent| &mut parent.children).push(node);
     }
 
@@ -129,6 +131,8 @@ impl Tree {
     pub fn open(&mut self, element: Element, empty: bool) -> Result<(), Unparsed> {
         if self.open.len() >= limits::NESTING {
             return Err(Unparsed::TooDeep(limits::NESTING));
+        } else if self.count > limits::NODES {
+            return Err(Unparsed::TooMany);
         }
         if self.implies {
             self.imply_before(&element);
