@@ -14,8 +14,13 @@ const WAYS: [fn(&str) -> String; 6] = [
     |text| format!("\u{feff}{}", text.replace('\n', "\r\n").replace("  ", "\t")),
 ];
 
-const TEXTS: [(&str, &str); 4] =
-    [("Tea", "Chai"), ("Чай", "Кофе"), ("緑茶", "紅茶 🍵"), ("شاي أخضر", "قهوة")];
+const TEXTS: [(&str, &str); 5] = [
+    ("Tea", "Chai"),
+    ("The\u{301} glace\u{301}", "Cafe\u{301}"),
+    ("Чай", "Кофе"),
+    ("緑茶", "紅茶 🍵"),
+    ("شاي أخضر", "قهوة"),
+];
 
 const APP: &str = "import { useTranslation } from 'react-i18next';
 export default function App() {
@@ -60,6 +65,20 @@ fn a_json_catalog() {
 fn a_yaml_catalog() {
     for catalog in ["title: TEXT\ngröße: Größe\n", "# Menü\ngröße: Größe\ntitle: TEXT\n"] {
         check("src/locales/en.yml", catalog, "body>div#root>h1", &[("src/App.jsx", APP)]);
+    }
+}
+
+#[test]
+fn a_text_whose_every_word_is_escaped() {
+    let page = "<template><h1>Caf&eacute; cr&#232;me</h1></template>";
+    let catalog = r#"{ "title": "Caf\u00e9 cr\u00e8me" }"#;
+    for (files, old) in [
+        (&[("src/App.vue", page)][..], "Caf&eacute;"),
+        (&[("src/locales/en.json", catalog), ("src/App.jsx", APP)], r"Caf\u00e9"),
+    ] {
+        let (project, (path, text)) = (Project::new(files), files[0]);
+        project.apply(&event(&[("body>div#root>h1", "Café crème", "Tea crème")]), &[]).exits(DONE);
+        assert_eq!(project.read(path), text.replace(old, "Tea"));
     }
 }
 

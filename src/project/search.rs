@@ -12,6 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::{Project, decode, folder_of, language_of, read, stem_of};
 use crate::ir::FileId;
 use crate::lower::Language;
+use crate::text::{self, Form};
 
 /// Bytes of text kept for later searches. Files past it are read again.
 const KEPT_BYTES: usize = 24 << 20;
@@ -151,9 +152,13 @@ impl Project {
                 .map(|query| query.0.iter().map(Finder::new).collect())
                 .collect();
             let specifiers = Specifiers::new();
+            let is_ascii =
+                self.queries.iter().flat_map(|query| &query.0).all(|word| word.is_ascii());
             let found = self.scan(|file, bytes, found| {
                 let hash = |specifier| Err((FxBuildHasher.hash_one(short_name(specifier)), file));
                 found.extend(specifiers.of(bytes).map(hash));
+                let unescaped = (!is_ascii).then(|| with_unescaped(bytes)).flatten();
+                let bytes = unescaped.as_deref().unwrap_or(bytes);
                 if any.as_ref().is_none_or(|any| any.is_match(bytes)) {
                     let holds = |(_, words): &(usize, &Vec<Finder>)| {
                         words.iter().all(|word| word.find(bytes).is_some())
@@ -219,6 +224,14 @@ impl Project {
 /// A file in UTF-16 or Latin-1 is never edited, but one that holds the text must be named.
 fn searchable(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| encoding_rs::WINDOWS_1252.decode(bytes).0, Cow::Borrowed)
+}
+
+/// `bytes` and then their text, if they may spell a letter as `\u00e9` or `&eacute;`.
+fn with_unescaped(bytes: &[u8]) -> Option<Vec<u8>> {
+    let raw = str::from_utf8(bytes).ok()?;
+    let text = if raw.contains("\\u") { text::decode(Form::Json, raw) } else { raw.into() };
+    let text = htmlize::unescape(text);
+    (text != raw).then(|| [bytes, text.as_bytes()].concat())
 }
 
 /// `../ui/Card.vue` and `@acme/card` both give a name that a file can be looked up by.
