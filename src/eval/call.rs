@@ -67,7 +67,7 @@ impl<'a> Evaluator<'a> {
                 Value::Object(_) if this.get(receiver, name).is_none() => {
                     Some(this.map_method(receiver, name, arguments))
                 }
-                Value::Closure(_) if name == "bind" => Some(receiver),
+                Value::Closure(_) if name == "bind" => Some(this.bound(receiver, arguments)),
                 _ => None,
             };
             modelled.unwrap_or_else(|| {
@@ -75,6 +75,17 @@ impl<'a> Evaluator<'a> {
                 this.call(method, arguments.0)
             })
         })
+    }
+
+    /// `function.bind(owner, ...first)`.
+    fn bound(&mut self, function: Value<'a>, arguments: Arguments<'a>) -> Value<'a> {
+        let [_, first @ ..] = arguments.0 else { return function };
+        if first.is_empty() {
+            return function;
+        }
+        let bound = self.native(move |this, later| this.call(function, &[first, later.0].concat()));
+        self.put_on_agenda(self.lazy(move |this| this.call(bound, &[Value::UNKNOWN; 2])));
+        bound
     }
 
     /// Calling what is no function gives it back, as a slot's content does.

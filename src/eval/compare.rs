@@ -1,6 +1,7 @@
 //! Conditions. `None` is unknown.
 
 use super::string::{WILD, fits};
+use super::uses::Sink;
 use super::value::Value;
 use super::{Evaluator, library};
 
@@ -18,7 +19,10 @@ impl<'a> Evaluator<'a> {
             Value::Null => Some(false),
             Value::Bool(value) => Some(value),
             Value::Number(number, _) => Some(number != 0.0),
-            Value::Text(piece) => Some(!piece.text.is_empty()),
+            Value::Text(piece) => {
+                self.note_if_new(piece.taint, Sink::Logic, str::is_empty);
+                Some(!piece.text.is_empty())
+            }
             Value::Concat(_) => {
                 let spellings = self.spellings(*option);
                 unanimous(spellings.iter().map(|text| {
@@ -32,6 +36,10 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn equal(&mut self, left: Value<'a>, right: Value<'a>) -> Option<bool> {
+        // Where no use is recorded, nothing that the left side may be can decide it.
+        if !self.frame.is_eager && self.force(right).is_unknown() {
+            return None;
+        }
         let (lefts, rights) = (self.options(left), self.options(right));
         let pairs = lefts.len() * rights.len();
         if pairs > MOST_PAIRS {
@@ -59,6 +67,7 @@ impl<'a> Evaluator<'a> {
     fn equal_one(&mut self, left: Value<'a>, right: Value<'a>) -> Option<bool> {
         let is_scalar =
             |value| matches!(value, Value::Text(_) | Value::Concat(_) | Value::Number(..));
+        let is_number = |value| matches!(value, Value::Number(..));
         match (left, right) {
             _ if left.is_unknown() || right.is_unknown() => None,
             (Value::Text(a), Value::Text(b)) => Some(a.text == b.text),
@@ -67,6 +76,8 @@ impl<'a> Evaluator<'a> {
                 let pairs =
                     lefts.iter().flat_map(|left| rights.iter().map(move |right| (left, right)));
                 unanimous(pairs.map(|(a, b)| match (a.contains(WILD), b.contains(WILD)) {
+                    // Only `==` takes `1` for `'1'`, and the IR has one operator for both.
+                    (false, false) if a == b && is_number(left) != is_number(right) => None,
                     (false, false) => Some(a == b),
                     (true, false) => (!fits(a, b)).then_some(false),
                     (false, true) => (!fits(b, a)).then_some(false),

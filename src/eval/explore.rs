@@ -11,7 +11,7 @@ use super::uses::{Sink, UseKind, sink_of};
 use super::value::{Closure, Node, Value};
 use super::view::Rendered;
 use super::{Evaluator, Frame, Scope, gap, library};
-use crate::ir::{Export, Expr, FileId, Key, Kind, Literal, Stmt, each_in_block};
+use crate::ir::{Export, Expr, FileId, Key, Kind};
 use crate::limits;
 
 /// A watched value that is put into state is read from there in the next pass.
@@ -49,6 +49,10 @@ impl<'a> Agenda<'a> {
             .any(|((file, _), stored)| *file == FileId::default() && !stored.is_empty())
     }
 
+    pub fn files(&self) -> &[FileId] {
+        &self.files
+    }
+
     pub fn covers(&self, file: FileId) -> bool {
         self.files.contains(&file)
     }
@@ -57,6 +61,11 @@ impl<'a> Agenda<'a> {
         if self.is_active() {
             self.called.insert(ptr::from_ref(closure).addr());
         }
+    }
+
+    /// The file's importers may get hold of a watched literal.
+    pub fn add_leak(&mut self, file: FileId) {
+        self.leaks.insert(file);
     }
 
     pub fn add_root(&mut self, view: Value<'a>, is_top: bool) {
@@ -146,6 +155,18 @@ impl<'a> Evaluator<'a> {
                 exported.extend(self.force(value).address());
                 self.note_leak(file, value);
             }
+            for (name, value) in self.globals_of(file) {
+                let value = match value {
+                    Some(value) => self.eval(value, scope),
+                    None => self.lookup(name, scope),
+                };
+                if self.taint_inside(value, false) != 0 {
+                    self.world.project.note_reader(file, name);
+                    self.watch.has_readers = true;
+                    self.agenda.add_leak(file);
+                }
+            }
+            self.note_stores(file);
             self.within(eager, |this| this.explore_page(file));
         }
         // Callers go first, so that a function is called with unknown arguments only as a last resort.
@@ -207,7 +228,7 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn note_leak(&mut self, file: FileId, value: Value<'a>) {
         if self.taint_inside(value, false) != 0 {
-            self.agenda.leaks.insert(file);
+            self.agenda.add_leak(file);
         }
     }
 
@@ -300,7 +321,21 @@ impl<'a> Evaluator<'a> {
         scope: &'a Scope<'a>,
     ) {
         let Some(&last) = arguments.last() else { return };
-        if library::shows(method) {
+        if let "text" | "html" = method
+            && arguments.len() == 1
+            && let Some(("$" | "jQuery", _)) = object.called()
+        {
+            let owner = self.eval(object, scope);
+            self.note_dom_write(
+                owner,
+                if method == "text" { "textContent" } else { "innerHTML" },
+                last,
+            );
+        } else if let "append" | "prepend" = method
+            && let Some(("$" | "jQuery", _)) = object.called()
+        {
+            self.note_dom_write(Value::Later, "insertAdjacentHTML", last);
+        } else if library::shows(method) {
             let owner = self.eval(object, scope);
             let content = if method.starts_with("insert") {
                 last
@@ -325,8 +360,22 @@ impl<'a> Evaluator<'a> {
     fn note_write(&mut self, write: &Write<'a>, value: Value<'a>, scope: &'a Scope<'a>) {
         let mut path = self.keys(&write.path, scope).to_vec();
         let mut variable = write.variable;
+        if let Some((declared, _)) = scope.find(variable)
+            && self.options(declared).iter().any(
+                |option| matches!(option, Value::Foreign(model) if model.root() == "defineModel"),
+            )
+        {
+            self.note_sink(value, Sink::Code);
+        }
         if scope.find(variable).is_none() {
-            if scope.find("this").is_none() {
+            if variable == "window"
+                && self
+                    .globals_of(scope.file)
+                    .iter()
+                    .any(|(name, _)| path.first() == Some(&Some(name)))
+            {
+                return;
+            } else if scope.find("this").is_none() {
                 let taint = self.taint(value);
                 return self.note(taint, UseKind::Sink(Sink::Code));
             }
@@ -349,59 +398,6 @@ impl<'a> Evaluator<'a> {
         {
             earlier.push((taint, stored));
             self.agenda.has_new_stores = true;
-        }
-    }
-
-    /// Whether `expr` gives `literal` whoever calls the code around it, and nothing else.
-    pub fn gives_only(&mut self, expr: &Expr, literal: &Literal) -> bool {
-        let found = self.find_exprs(expr.site.file, &|other| ptr::eq(other, expr));
-        found.first().is_some_and(|(expr, scope)| {
-            let value = self.eval(expr, scope);
-            matches!(self.force(value), Value::Number(_, Some(piece)) if piece.whole_literal().is_some_and(|own| own.site == literal.site))
-        })
-    }
-
-    /// The expressions of `file` that are `wanted`, each with its scope, in functions too.
-    pub(super) fn find_exprs(
-        &mut self,
-        file: FileId,
-        wanted: &dyn Fn(&Expr) -> bool,
-    ) -> Vec<(&'a Expr, &'a Scope<'a>)> {
-        let mut found = Vec::new();
-        if let Some((module, scope)) = self.world.module(file).zip(self.module_scope(file)) {
-            self.find_in_block(&module.body, scope, wanted, &mut found);
-        }
-        found
-    }
-
-    fn find_in_block(
-        &mut self,
-        block: &'a [Stmt],
-        scope: &'a Scope<'a>,
-        wanted: &dyn Fn(&Expr) -> bool,
-        found: &mut Vec<(&'a Expr, &'a Scope<'a>)>,
-    ) {
-        let mut pending = Vec::new();
-        for statement in block {
-            if let Stmt::If(_, then, otherwise) = statement {
-                for branch in [then, otherwise] {
-                    let scope = self.enter(branch, scope, &[], &[]);
-                    self.find_in_block(branch, scope, wanted, found);
-                }
-            } else {
-                each_in_block(std::slice::from_ref(statement), &mut |expr| pending.push(expr));
-            }
-        }
-        while let Some(expr) = pending.pop() {
-            match &expr.kind {
-                _ if wanted(expr) => found.push((expr, scope)),
-                Kind::Function(function) => {
-                    let scope =
-                        self.enter(&function.body, scope, &function.params, &[Value::UNKNOWN; 4]);
-                    self.find_in_block(&function.body, scope, wanted, found);
-                }
-                _ => expr.each_part(&mut |part| pending.push(part)),
-            }
         }
     }
 }

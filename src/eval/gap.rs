@@ -17,7 +17,11 @@ pub(super) const ITEM: &str = "%item";
 const SETTINGS: &str = "class classname style id key ref href src to url link path action method target rel type variant size color \
     icon value defaultvalue modelvalue dataindex datakey accessorkey rowkey field prop slot slotname layout align justify \
     direction position placement side trigger mode theme shape status width height span gutter offset alt placeholder \
-    htmlfor for role as is tag component orientation sx fill stroke rules initial animate exit transition variants prefix";
+    htmlfor for role as is tag component orientation sx fill stroke rules initial animate exit transition variants prefix \
+    filters pagination padding margin";
+/// Props that show a number as it is.
+const FIGURES: [&str; 9] =
+    ["count", "content", "badgeContent", "label", "title", "text", "number", "end", "value"];
 
 /// Whether a prop, or a field inside one, may be shown.
 pub(super) fn may_show(name: &str, is_prop: bool) -> bool {
@@ -35,6 +39,21 @@ pub(super) fn may_show(name: &str, is_prop: bool) -> bool {
         || (is_prop && name == "name"))
 }
 
+/// Whether the component of this name may show that prop.
+pub(super) fn may_show_prop(component: &str, prop: &str) -> bool {
+    let is_among = |words: &[&str]| {
+        let component = component.to_ascii_lowercase();
+        words.iter().any(|word| component.contains(word))
+    };
+    match prop {
+        "title" => !is_among(&["button", "btn", "link"]),
+        "placeholder" => is_among(&["select", "combobox", "dropdown", "value"]),
+        "value" => is_among(&["stat", "badge", "chip", "tag"]) || component == "van-cell",
+        "name" => is_among(&["user", "persona"]),
+        _ => may_show(prop, true),
+    }
+}
+
 /// Whether a component of this name usually shows its content at the end of the page.
 pub(crate) fn may_leave_its_place(name: &str) -> bool {
     const WORDS: [&str; 14] = [
@@ -45,6 +64,16 @@ pub(crate) fn may_leave_its_place(name: &str) -> bool {
     WORDS.iter().any(|word| name.contains(word))
 }
 
+/// What has been found in one prop.
+struct Offer<'a> {
+    /// What the functions in it are called with.
+    scope: Value<'a>,
+    /// The depth at which a number is shown.
+    figures_at: Option<usize>,
+    seen: FxHashSet<usize>,
+    found: Vec<Value<'a>>,
+}
+
 impl<'a> Evaluator<'a> {
     /// What the component of `node` may show, its children first.
     pub(super) fn offers(&mut self, node: &'a Node<'a>) -> Vec<Value<'a>> {
@@ -53,7 +82,9 @@ impl<'a> Evaluator<'a> {
         // A slot's props are made from the component's.
         let scope = self.foreign("", "", &[node.props]);
         let mut offers = Vec::new();
-        for (field, _) in fields.into_iter().filter(|(field, _)| may_show(field.name, true)) {
+        for (field, _) in
+            fields.into_iter().filter(|(field, _)| may_show_prop(node.name, field.name))
+        {
             if field.name == CHILDREN || field.name.starts_with('#') {
                 offers.push(self.lazy(move |this| {
                     if this.force(field.value).is_function() {
@@ -64,9 +95,16 @@ impl<'a> Evaluator<'a> {
                 }));
             } else {
                 offers.push(self.lazy(move |this| {
-                    let mut found = Vec::new();
-                    this.add_offers(field.value, scope, 0, &mut FxHashSet::default(), &mut found);
-                    this.either(found)
+                    // Any other number is a setting, which only happens to equal what is counted.
+                    let figures_at = if node.name == ITEM {
+                        Some(1)
+                    } else {
+                        FIGURES.contains(&field.name).then_some(0)
+                    };
+                    let mut offer =
+                        Offer { scope, figures_at, seen: FxHashSet::default(), found: Vec::new() };
+                    this.add_offers(field.value, 0, &mut offer);
+                    this.either(offer.found)
                 }));
             }
         }
@@ -87,15 +125,9 @@ impl<'a> Evaluator<'a> {
         }))
     }
 
-    fn add_offers(
-        &mut self,
-        value: Value<'a>,
-        scope: Value<'a>,
-        depth: usize,
-        seen: &mut FxHashSet<usize>,
-        found: &mut Vec<Value<'a>>,
-    ) {
+    fn add_offers(&mut self, value: Value<'a>, depth: usize, offer: &mut Offer<'a>) {
         for option in self.options(value) {
+            let Offer { scope, figures_at, seen, found } = offer;
             let inside: Vec<_> = match *option {
                 _ if depth > DEEPEST
                     || !self.spend(1)
@@ -134,24 +166,23 @@ impl<'a> Evaluator<'a> {
                 }
                 // A function may be a component, so it is called only when it is looked into.
                 Value::Closure(_) => {
-                    found.push(self.node("", Some(*option), scope));
+                    found.push(self.node("", Some(*option), *scope));
                     continue;
                 }
                 Value::Foreign(foreign) if foreign.is_result => foreign
                     .given
                     .iter()
                     .copied()
-                    .filter(|given| !matches!(given, Value::Text(_)))
+                    .filter(|given| !matches!(given, Value::Text(_) | Value::Number(..)))
                     .collect(),
                 Value::Null | Value::Bool(_) | Value::Native(_) | Value::Module(_) => continue,
+                Value::Number(..) if *figures_at != Some(depth) => continue,
                 _ => {
                     found.push(*option);
                     continue;
                 }
             };
-            inside
-                .into_iter()
-                .for_each(|inner| self.add_offers(inner, scope, depth + 1, seen, found));
+            inside.into_iter().for_each(|inner| self.add_offers(inner, depth + 1, offer));
         }
     }
 

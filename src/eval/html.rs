@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Evaluator;
+use super::uses::{Sink, UseKind};
 use super::value::{Entry, Item, Times, Value};
 use crate::ir::CHILDREN;
 use crate::lower::markup::scan;
@@ -28,6 +29,8 @@ impl<'a> Evaluator<'a> {
             {
                 return html;
             }
+            let taint = this.taint(html);
+            this.note(taint, UseKind::Inspected);
             let mut flat = Flat::default();
             this.flatten_string(html.once(), &mut flat);
             let nodes = this
@@ -116,13 +119,15 @@ impl<'a> Evaluator<'a> {
         let first = flat.parts.partition_point(|(part, _)| part.end <= range.start);
         let inside = flat.parts[first..].iter().take_while(|(part, _)| part.start < range.end);
         let part = |(part, item): &(Range<usize>, Item<'a>)| match (item.value, item.times) {
-            (Value::Text(piece), Times::Once) if !piece.is_escaped => self
-                .part(
-                    piece,
-                    range.start.max(part.start) - part.start..range.end.min(part.end) - part.start,
-                    form,
-                )
-                .once(),
+            (Value::Text(piece), Times::Once) if !piece.is_escaped => {
+                let ender = if matches!(form, Form::Markup(_)) { '<' } else { '"' };
+                self.note_if_new(piece.taint, Sink::Markup, |new| {
+                    new.contains(ender) && !piece.text.contains(ender)
+                });
+                let own =
+                    range.start.max(part.start) - part.start..range.end.min(part.end) - part.start;
+                self.part(piece, own, form).once()
+            }
             (value, times) if matches!(form, Form::Markup(_)) => {
                 let view = self.lazy(move |this| this.html(value));
                 self.put_on_agenda(view);

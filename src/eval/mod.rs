@@ -2,29 +2,34 @@
 //! source that it came from. It never runs the project's code, and an unknown condition keeps
 //! both branches.
 
+mod attributes;
 mod call;
 mod compare;
 mod explore;
 mod expr;
+mod find;
 mod gap;
 mod html;
 mod library;
 mod list;
 mod mutation;
 mod object;
+mod outside;
 mod page;
 mod reach;
 mod scope;
 mod string;
+mod traits;
 mod uses;
 mod value;
 mod view;
 
 use std::cell::Cell;
+use std::hash::Hash;
 use std::ops::Range;
 
 use bumpalo::Bump;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use self::scope::Scope;
 use self::value::{Arguments, Entry, Foreign, Item, Node, Thunk, Times, Value};
@@ -36,6 +41,7 @@ use crate::text::{self, Dialect, Form};
 pub(crate) use gap::may_leave_its_place;
 pub(crate) use page::{Root, Seat};
 pub(crate) use string::{WILD, fits};
+pub(crate) use traits::Traits;
 pub(crate) use uses::{Sink, Use, UseKind};
 pub(crate) use value::{Piece, Source, Taint};
 pub(crate) use view::{Element, Shape, View};
@@ -232,8 +238,7 @@ impl<'a> Evaluator<'a> {
                 option => flat.push(option),
             }
         }
-        let mut seen = FxHashSet::default();
-        flat.retain(|option| option.address().is_none_or(|address| seen.insert(address)));
+        retain_first(&mut flat, |option| option.address());
         match flat[..] {
             _ if !self.spend(flat.len()) => Value::UNKNOWN,
             [] => Value::Null,
@@ -359,5 +364,19 @@ impl<'a> Evaluator<'a> {
         let node = Value::Node(self.alloc(node));
         self.put_on_agenda(node);
         node
+    }
+}
+
+/// Keeps the first item with each key, and all that have none.
+fn retain_first<T, K: Eq + Hash>(items: &mut Vec<T>, key: impl Fn(&T) -> Option<K>) {
+    // Nearly all lists are short and have no repeats, so they are not worth a set.
+    let repeats = |(at, item)| {
+        key(item).is_some_and(|own| {
+            items[..at].iter().any(|earlier| key(earlier).as_ref() == Some(&own))
+        })
+    };
+    if items.len() > 8 || items.iter().enumerate().any(repeats) {
+        let mut seen = FxHashSet::with_capacity_and_hasher(items.len(), FxBuildHasher);
+        items.retain(|item| key(item).is_none_or(|key| seen.insert(key)));
     }
 }

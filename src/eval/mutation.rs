@@ -73,6 +73,9 @@ impl<'a> Write<'a> {
             Self::to(object, change, values).map(|mut write| (write.path.push(step), write).1)
         };
         match (method, values) {
+            ("assign", [target, sources @ ..]) if object.name() == Some("Object") => {
+                Self::to(target, Change::Set, sources)
+            }
             ("push" | "add", _) => Self::to(object, Change::Push, values),
             ("unshift" | "splice" | "sort" | "reverse" | "shift" | "pop", _) => {
                 Self::to(object, Change::Disturb, if method == "unshift" { values } else { &[] })
@@ -487,8 +490,9 @@ impl<'a> Evaluator<'a> {
             this.written_below(before, deeper, change, item)
         });
         match (owner, key) {
+            // Any item may be the one that is replaced.
             (Value::List(items), _) if deeper.is_empty() => {
-                Value::List(self.slice(&[items, &[member.times(Times::Many)]].concat()))
+                self.shuffled(&[items, &[member.times(Times::Many)]].concat())
             }
             (Value::List(_) | Value::Text(_), _) => owner,
             (_, Some(key)) if owner.is_function() => self.object(&[(CALL, owner), (key, member)]),

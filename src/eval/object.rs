@@ -1,10 +1,9 @@
 //! Members of objects, modules and lists.
 
-use rustc_hash::FxHashSet;
-
 use super::string::{WILD, fits};
+use super::uses::{Sink, UseKind};
 use super::value::{Arguments, Entry, Field, Foreign, Item, Times, Value};
-use super::{Evaluator, Scope};
+use super::{Evaluator, Scope, retain_first};
 use crate::ir::{CHILDREN, Key};
 
 /// An object's fields in order, and what else it may hold.
@@ -12,6 +11,12 @@ use crate::ir::{CHILDREN, Key};
 pub(super) struct Fields<'a> {
     pub known: Vec<(Field<'a>, Times)>,
     pub others: Vec<Value<'a>>,
+}
+
+impl Fields<'_> {
+    pub fn has(&self, name: &str) -> bool {
+        self.known.iter().any(|(field, _)| field.name == name)
+    }
 }
 
 impl<'a> Evaluator<'a> {
@@ -70,7 +75,11 @@ impl<'a> Evaluator<'a> {
                 }
                 Value::Module(file) => this.export(file, name),
                 Value::List(items) if name == "length" || name == "size" => Some(length(items)),
-                Value::Text(_) | Value::Concat(_) if name == "length" => Some(Value::Later),
+                Value::Text(piece) if name == "length" => {
+                    this.note(piece.taint, UseKind::Inspected);
+                    Some(Value::number(piece.text.encode_utf16().count()))
+                }
+                Value::Concat(_) if name == "length" => Some(Value::Later),
                 Value::Node(node) if name == "props" => Some(node.props),
                 Value::Node(_) if name == "type" => Some(Value::Later),
                 Value::Foreign(owner) => Some(this.foreign_member(owner, name)),
@@ -181,8 +190,8 @@ impl<'a> Evaluator<'a> {
         let mut fields = Fields::default();
         self.add_fields(object, Times::Once, &mut fields);
         // A field keeps its first place and takes its last value.
-        let (mut seen, count) = (FxHashSet::default(), fields.known.len());
-        fields.known.retain(|(field, _)| seen.insert(field.name));
+        let count = fields.known.len();
+        retain_first(&mut fields.known, |(field, _)| Some(field.name));
         if fields.known.len() < count {
             for (field, _) in &mut fields.known {
                 field.value = self.get(object, field.name).unwrap_or(Value::Null);
@@ -239,9 +248,16 @@ impl<'a> Evaluator<'a> {
         make: impl Fn(&mut Self, Value<'a>, Value<'a>) -> Value<'a>,
     ) -> Value<'a> {
         self.each(object, |this, object| {
-            let Fields { mut known, others } = this.fields(object);
-            // JavaScript puts keys that are numbers first.
-            known.sort_by_key(|(field, _)| field.name.parse::<u32>().unwrap_or(u32::MAX));
+            let fields = this.fields(object);
+            for key in fields.known.iter().filter_map(|(field, _)| field.key) {
+                let taint = this.watch.taint_of(key);
+                this.note_if_new(taint, Sink::Clash, |new| *new != *key.value && fields.has(new));
+                this.note_if_new(taint, Sink::Order, |new| {
+                    place_of(new) != place_of(&key.value) && fields.known.len() > 1
+                });
+            }
+            let Fields { mut known, others } = fields;
+            known.sort_by_key(|(field, _)| place_of(field.name));
             let mut items = Vec::new();
             for (field, times) in known {
                 let key = match field.key {
@@ -284,4 +300,9 @@ fn length<'a>(items: &[Item]) -> Value<'a> {
     } else {
         Value::Later
     }
+}
+
+/// JavaScript puts keys that are numbers first, in their order.
+fn place_of(key: &str) -> u32 {
+    key.parse().unwrap_or(u32::MAX)
 }

@@ -1,6 +1,7 @@
 //! The views that a page starts from.
 
-use super::uses::{Sink, UseKind};
+use super::call::CALL;
+use super::uses::Sink;
 use super::value::Value;
 use super::{Evaluator, View, library};
 use crate::ir::{CHILDREN, Expr, FRONT_MATTER, FileId, Kind};
@@ -155,9 +156,14 @@ impl<'a> Evaluator<'a> {
             };
             for path in self.items(paths) {
                 let params = self.get(path.value, "params").unwrap_or(path.value);
-                let taint = self.taint_inside(params, false);
-                self.note(taint, UseKind::Sink(Sink::Address));
+                self.note_sink(params, Sink::Address);
             }
+        }
+        if stem_of(project.path(file)) == "sitemap"
+            && let Some(sitemap) = self.export(file, "default")
+        {
+            let pages = self.call(sitemap, &[]);
+            self.note_sink(pages, Sink::Address);
         }
         let has_loader =
             ["load", "loader", "getStaticProps", "getServerSideProps", "getStaticPaths"]
@@ -201,7 +207,12 @@ impl<'a> Evaluator<'a> {
         let data = self.merged(&data);
         self.provide(library::DATA, data);
         let loaded = self.lazy(move |this| this.static_props(file, request));
-        let nested = self.native(move |_, _| outlet);
+        let nested = self.lazy(move |this| {
+            let layout = this
+                .provided(library::PAGE)
+                .map_or(Value::Null, |page| this.path(page, &["default", "getLayout"]));
+            this.object(&[(CALL, this.native(move |_, _| outlet)), ("getLayout", layout)])
+        });
         let given = self.object(&[
             ("params", params),
             ("data", data),

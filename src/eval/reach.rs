@@ -39,7 +39,9 @@ impl<'a> Evaluator<'a> {
             || matches!(name, "t" | "_" | "m" | "i18n" | "gettext");
         let Some((value, home)) = scope.find(name).or_else(|| scope.find(name.strip_prefix('$')?))
         else {
-            let is_request = matches!(name, "fetch" | "import") && self.watch.has_readers;
+            let is_request = self.watch.has_readers
+                && (matches!(name, "fetch" | "import" | "window" | "$route")
+                    || self.shared_global(name, scope.file).is_some());
             // Nuxt imports names by itself, and a template sees all of its instance.
             let is_automatic = self.watch.has_readers && project.depends_on(scope.file, "nuxt");
             return (translates && self.has_side_door())

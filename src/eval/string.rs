@@ -129,6 +129,10 @@ impl<'a> Evaluator<'a> {
         arguments: Arguments<'a>,
     ) -> Value<'a> {
         let (first, taint) = (self.force(arguments.at(0)), self.taint(text));
+        self.note(taint, UseKind::Inspected);
+        if matches!(name, "split" | "replace" | "replaceAll") {
+            self.note_sink(first, Sink::Logic);
+        }
         match (name, text) {
             ("toString" | "valueOf" | "normalize", _) => return text,
             // A number that is formatted keeps its source only where it shows as it is written.
@@ -331,6 +335,7 @@ impl<'a> Evaluator<'a> {
             })
         };
         let (taint, sought) = (self.taint(text), self.taint(pattern));
+        self.note(taint, UseKind::Inspected);
         self.note(sought & !taint, UseKind::Sink(Sink::Logic));
         let old = self.known(text).and_then(|text| answer(self, text));
         let is_whole = matches!(text, Value::Text(piece) if piece.whole_literal().is_some());

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::value::{Field, Foreign, Node, Taint, Value};
+use super::value::{Field, Node, Taint, Value};
 use super::{Evaluator, gap};
 use crate::ir::{CHILDREN, Literal, Site};
 
@@ -21,6 +21,8 @@ pub(crate) enum UseKind<'a> {
     /// In an attribute that only describes, such as `alt`.
     Describes,
     Arithmetic,
+    /// Code reads its characters, and so may not show a new text as it showed the old one.
+    Inspected,
     /// The program makes a key of it, and reads that by a value from elsewhere.
     Indexed,
 
@@ -44,8 +46,12 @@ pub(crate) enum Sink {
     Attribute,
     #[error("it is also passed to code outside the project")]
     Code,
+    #[error("it also goes into a string of HTML, which would read the new text as markup")]
+    Markup,
     #[error("the program also branches on its spelling")]
     Logic,
+    #[error("as a key, the new text would change the order of the list")]
+    Order,
     #[error("it is also compared with a value from elsewhere")]
     Outside,
     #[error("it also looks up a key that cannot be renamed")]
@@ -82,9 +88,7 @@ impl<'a> Watch<'a> {
     }
 
     pub fn is_inside(&self, site: Site) -> bool {
-        self.literals
-            .keys()
-            .any(|own| own.file == site.file && (site.start..site.end).contains(&own.start))
+        self.literals.keys().any(|own| site.contains(*own))
     }
 
     pub fn new_texts(&self, taint: Taint) -> Vec<(Taint, &'a str)> {
@@ -123,6 +127,20 @@ impl<'a> Evaluator<'a> {
         if taint != 0 {
             self.watch.uses.push(Use { taint, site: self.site, kind });
         }
+    }
+
+    /// Notes a sink for those of the literals in `taint` whose new text `breaks` it.
+    pub(super) fn note_if_new(&mut self, taint: Taint, sink: Sink, breaks: impl Fn(&str) -> bool) {
+        if taint != 0 {
+            let broken = self.watch.new_texts(taint).into_iter().filter(|(_, new)| breaks(new));
+            self.note(broken.fold(0, |all, (bit, _)| all | bit), UseKind::Sink(sink));
+        }
+    }
+
+    /// Notes a sink for the watched literals anywhere inside `value`.
+    pub(super) fn note_sink(&mut self, value: Value<'a>, sink: Sink) {
+        let taint = self.taint_inside(value, false);
+        self.note(taint, UseKind::Sink(sink));
     }
 
     /// The watched literals that `value` is made from, as a string or a number.
@@ -204,13 +222,15 @@ impl<'a> Evaluator<'a> {
         let whole =
             |value| if let Value::Text(piece) = value { piece.whole_literal() } else { None };
         let kind = match (own, other, is_equal) {
+            (Value::Number(_, Some(piece)), _, Some(true) | None)
+                if piece.literal().is_some_and(is_id) =>
+            {
+                UseKind::Sink(Sink::Name)
+            }
             (Value::Number(..), ..) => UseKind::Arithmetic,
             (_, Value::Later | Value::Null | Value::Bool(_), _) => return,
             (_, Value::Text(piece), Some(false)) => {
-                let clashes =
-                    self.watch.new_texts(taint).into_iter().filter(|(_, new)| *new == piece.text);
-                return self
-                    .note(clashes.fold(0, |all, (bit, _)| all | bit), UseKind::Sink(Sink::Clash));
+                return self.note_if_new(taint, Sink::Clash, |new| new == piece.text);
             }
             (.., Some(false)) => return,
             (.., Some(true)) => {
@@ -231,13 +251,7 @@ impl<'a> Evaluator<'a> {
                 if piece.whole_literal().is_some() =>
             {
                 let fields = self.fields(object);
-                for (bit, new) in self.watch.new_texts(taint) {
-                    let clashes = fields
-                        .known
-                        .iter()
-                        .any(|(field, _)| field.name == new && field.name != piece.text);
-                    self.note(if clashes { bit } else { 0 }, UseKind::Sink(Sink::Clash));
-                }
+                self.note_if_new(taint, Sink::Clash, |new| new != piece.text && fields.has(new));
                 let is_open = fields
                     .others
                     .iter()
@@ -260,85 +274,6 @@ impl<'a> Evaluator<'a> {
         self.note(reader & !own, field.key.map_or(UseKind::Sink(Sink::Lookup), UseKind::Partner));
     }
 
-    /// `arguments` go to code that is not read.
-    pub(super) fn note_handed_over(
-        &mut self,
-        arguments: &[Value<'a>],
-        callee: Option<&'a Foreign<'a>>,
-    ) {
-        const TELLS: [&str; 8] =
-            ["console", "alert", "confirm", "toast", "message", "notif", "error", "clipboard"];
-        const SENDS: [&str; 9] = [
-            "fetch",
-            "axios",
-            "storage",
-            "urlsearchparams",
-            "router",
-            "navigate",
-            "mutate",
-            "cookie",
-            "goto",
-        ];
-        if !self.agenda.is_active() {
-            return;
-        }
-        let names: String = std::iter::successors(callee, |foreign| foreign.owner)
-            .map(|foreign| foreign.name.to_ascii_lowercase())
-            .collect();
-        let is_among = |words: &[&str]| words.iter().any(|word| names.contains(word));
-        // A router that is being built gets the whole site, and sends none of it.
-        let sends = is_among(&SENDS)
-            && !callee.is_some_and(|callee| {
-                callee.name.starts_with("create") || callee.name.ends_with("Router")
-            });
-        for argument in arguments {
-            if let Value::Node(_) = self.force(*argument) {
-                self.agenda.add_root(*argument, true);
-            }
-            let taint = if sends {
-                self.taint_inside(*argument, false)
-            } else {
-                self.taint(*argument) | self.taint_of_fields(*argument)
-            };
-            let kind = match self.force(*argument) {
-                Value::Number(..) if !sends => UseKind::Arithmetic,
-                _ if is_among(&TELLS) => UseKind::Describes,
-                _ => UseKind::Sink(if sends { Sink::Value } else { Sink::Code }),
-            };
-            self.note(taint, kind);
-        }
-    }
-
-    /// The watched literals that were written elsewhere and put into `object`, but for its captions.
-    fn taint_of_fields(&mut self, object: Value<'a>) -> Taint {
-        const CAPTIONS: [&str; 9] = [
-            "title",
-            "label",
-            "text",
-            "description",
-            "message",
-            "content",
-            "caption",
-            "name",
-            "placeholder",
-        ];
-        let Value::Object(_) = self.force(object) else { return 0 };
-        let (call, mut taint) = (self.site, 0);
-        let is_in_call = |own: &Literal| {
-            own.site.file == call.file && (call.start..call.end).contains(&own.site.start)
-        };
-        for (field, _) in self.fields(object).known {
-            let is_caption =
-                CAPTIONS.iter().any(|caption| field.name.to_ascii_lowercase().ends_with(caption));
-            if !is_caption
-                && !matches!(self.force(field.value), Value::Text(piece) if piece.literal().is_some_and(is_in_call))
-            {
-                taint |= self.taint(field.value);
-            }
-        }
-        taint
-    }
-
     /// Records what an element, or a package's component, does with its props.
     pub(super) fn note_props(&mut self, node: &'a Node<'a>, is_gap: bool) {
         let fields = self.fields(node.props).known;
@@ -346,17 +281,30 @@ impl<'a> Evaluator<'a> {
             && fields.iter().all(|(field, _)| field.name != "value");
         // What a user can type over is no value that anything can rely on.
         let kind = self.member(node.props, "type");
+        let is_fixed = fields.iter().any(|(field, _)| field.name.eq_ignore_ascii_case("readonly"));
         let is_text_box = node.name == "textarea"
             || (node.name == "input"
+                && !is_fixed
                 && self
                     .spellings(kind)
                     .iter()
                     .all(|kind| matches!(&**kind, "" | "text" | "email" | "search")));
-        for (Field { name, value, .. }, _) in fields {
-            let taint = self.taint_inside(value, false);
+        let has = |wanted: &str| fields.iter().any(|(field, _)| field.name == wanted);
+        let has_model = has("modelValue") && node.name.to_ascii_lowercase().contains("select");
+        // Element's radios and checkboxes are known by their label.
+        let is_label_value = !has("value")
+            && ["el-radio", "el-checkbox"].iter().any(|tag| node.name.starts_with(tag));
+        for &(Field { name, value, .. }, _) in &fields {
+            let is_foreign =
+                self.options(value).iter().any(|option| matches!(option, Value::Foreign(_)));
+            let taint = if is_foreign && !is_gap {
+                self.taint(value)
+            } else {
+                self.taint_inside(value, false)
+            };
             match sink_of(name) {
                 _ if taint == 0 => {}
-                _ if name == CHILDREN && is_own_value => {
+                _ if (name == CHILDREN && is_own_value) || (name == "label" && is_label_value) => {
                     self.note(taint, UseKind::Sink(Sink::Value))
                 }
                 _ if name == CHILDREN => self.note_shown(value),
@@ -366,8 +314,13 @@ impl<'a> Evaluator<'a> {
                     self.note_shown(view);
                 }
                 None => self.note(taint, UseKind::Describes),
+                _ if name == "name" && node.name.contains("Avatar") => {
+                    self.note(taint, UseKind::Describes)
+                }
                 Some(Sink::Value) if is_text_box => self.note(taint, UseKind::Describes),
-                Some(_) if is_gap && gap::may_show(name, true) => self.note_offered(name, value, 0),
+                Some(_) if is_gap && gap::may_show_prop(node.name, name) => {
+                    self.note_offered(value, has_model || name == "options", 0)
+                }
                 Some(sink) => self.note(taint, UseKind::Sink(sink)),
             }
             if name.starts_with('#') || (is_gap && name == CHILDREN) {
@@ -376,16 +329,16 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn note_offered(&mut self, name: &str, value: Value<'a>, depth: usize) {
+    fn note_offered(&mut self, value: Value<'a>, are_options: bool, depth: usize) {
         for option in self.options(value) {
             match *option {
                 _ if depth > gap::DEEPEST => {}
                 Value::List(items) => {
                     for item in items {
                         // A plain option is its own value.
-                        let taint = if name == "options" { self.taint(item.value) } else { 0 };
+                        let taint = if are_options { self.taint(item.value) } else { 0 };
                         self.note(taint, UseKind::Sink(Sink::Value));
-                        self.note_offered(name, item.value, depth + 1);
+                        self.note_offered(item.value, are_options, depth + 1);
                     }
                 }
                 Value::Object(_) => {
@@ -399,7 +352,7 @@ impl<'a> Evaluator<'a> {
                         {
                             self.note(piece.taint, UseKind::Sink(sink));
                         }
-                        self.note_offered(field.name, field.value, depth + 1);
+                        self.note_offered(field.value, field.name == "options", depth + 1);
                     }
                 }
                 _ => self.note_shown(*option),
@@ -428,6 +381,10 @@ impl<'a> Evaluator<'a> {
             Value::Null
         });
     }
+}
+
+fn is_id(literal: &Literal) -> bool {
+    literal.key.as_deref().is_some_and(|key| matches!(key, "id" | "key") || key.ends_with("Id"))
 }
 
 /// What a text in this attribute can break. `None` where it only describes.

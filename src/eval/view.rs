@@ -4,14 +4,14 @@
 use std::cell::Cell;
 use std::iter;
 
+use super::attributes::Classes;
 use super::call::CALL;
 use super::mutation::Change;
-use super::string::WILD;
+use super::traits::Traits;
 use super::value::{Item, Node, Piece, Source, Times, Value};
 use super::{Evaluator, Frame, library};
 use crate::ir::{CHILDREN, FileId, Site};
 use crate::limits;
-use crate::lower::Language;
 use crate::text::Dialect;
 
 pub(crate) struct View<'a> {
@@ -23,7 +23,8 @@ pub(crate) struct View<'a> {
     /// Whether it is part of a string, and so holds no elements.
     pub is_text: bool,
     shape: Cell<Option<Shape<'a>>>,
-    node: Cell<Option<&'a Node<'a>>>,
+    pub(super) node: Cell<Option<&'a Node<'a>>>,
+    pub(super) traits: Cell<Option<&'a Traits<'a>>>,
     /// The contexts that it gives to the views inside it.
     provides: Cell<&'a [(&'a str, Value<'a>)]>,
 }
@@ -48,15 +49,8 @@ pub(crate) struct Element<'a> {
     /// Empty where it is not known.
     pub tag: &'a str,
     pub content: View<'a>,
-    props: Value<'a>,
-    classes: Cell<Option<Classes<'a>>>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Classes<'a> {
-    pub certain: &'a [&'a str],
-    /// The certain ones too. Each is a spelling.
-    pub possible: &'a [&'a str],
+    pub(super) props: Value<'a>,
+    pub(super) classes: Cell<Option<Classes<'a>>>,
 }
 
 pub(super) enum Rendered<'a> {
@@ -78,6 +72,7 @@ impl<'a> View<'a> {
             is_text,
             shape: Cell::new(None),
             node: Cell::new(None),
+            traits: Cell::new(None),
             provides: Cell::new(&[]),
         }
     }
@@ -266,134 +261,5 @@ impl<'a> Evaluator<'a> {
     pub(super) fn provided(&self, key: &str) -> Option<Value<'a>> {
         let mut contexts = self.frame.view?.outward().flat_map(|view| view.provides.get());
         contexts.find(|(known, _)| *known == key).map(|(_, value)| *value)
-    }
-
-    /// The spellings of an attribute. A missing one is empty.
-    pub fn attribute(
-        &mut self,
-        view: &'a View<'a>,
-        element: &'a Element<'a>,
-        name: &'static str,
-    ) -> Vec<String> {
-        let values = self.attribute_values(view, element, name);
-        let value = self.either(values);
-        self.spellings(value)
-    }
-
-    /// What the element says, and what the components that it is the root of pass down to it.
-    fn attribute_values(
-        &mut self,
-        view: &'a View<'a>,
-        element: &'a Element<'a>,
-        name: &'static str,
-    ) -> Vec<Value<'a>> {
-        let mut values = vec![self.member(element.props, name)];
-        let around = view
-            .outward()
-            .skip(1)
-            .take_while(|view| !matches!(view.opened(), Some(Shape::Element(_))));
-        for (node, shape) in around.filter_map(|view| view.node.get().zip(view.opened())) {
-            // A package's component may hand its own attributes to its child.
-            let takes_child = matches!(shape, Shape::Gap(_)) && library::clones_child(self, node);
-            if takes_child || (node.dialect == Dialect::Vue && !matches!(shape, Shape::Gap(_))) {
-                let value =
-                    if takes_child { Value::UNKNOWN } else { self.member(node.props, name) };
-                values.push(self.either([value, Value::Null]));
-            }
-        }
-        // Site generators decorate what Markdown makes.
-        let is_markdown = |node: &Node| {
-            matches!(self.world.project.language(node.site.file), Language::Markdown { .. })
-        };
-        values.extend(view.node.get().is_some_and(is_markdown).then_some(Value::UNKNOWN));
-        values
-    }
-
-    pub fn classes(&mut self, view: &'a View<'a>, element: &'a Element<'a>) -> Classes<'a> {
-        element.classes.get().unwrap_or_else(|| {
-            let mut found = Vec::new();
-            let values = [
-                self.attribute_values(view, element, "class"),
-                vec![self.member(element.props, "className")],
-            ]
-            .concat();
-            values.into_iter().for_each(|value| self.add_classes(value, true, &mut found));
-            let certain: Vec<_> = found
-                .iter()
-                .filter(|(_, is_certain)| *is_certain)
-                .map(|(class, _)| *class)
-                .collect();
-            let possible: Vec<_> = found.iter().map(|(class, _)| *class).collect();
-            let classes =
-                Classes { certain: self.slice(&certain), possible: self.slice(&possible) };
-            element.classes.set(Some(classes));
-            classes
-        })
-    }
-
-    /// The classes that a package's component is given.
-    pub fn given_classes(&mut self, view: &'a View<'a>) -> Vec<&'a str> {
-        let mut found = Vec::new();
-        let around = view
-            .outward()
-            .skip(1)
-            .take_while(|view| matches!(view.opened(), Some(Shape::Sequence([_]))));
-        let passed_down =
-            around.filter_map(|view| view.node.get()).filter(|node| node.dialect == Dialect::Vue);
-        for node in view.node.get().into_iter().chain(passed_down) {
-            for name in ["class", "className"] {
-                let value = self.member(node.props, name);
-                self.add_classes(value, true, &mut found);
-            }
-        }
-        found.into_iter().map(|(class, _)| class).collect()
-    }
-
-    fn add_classes(
-        &mut self,
-        value: Value<'a>,
-        is_certain: bool,
-        found: &mut Vec<(&'a str, bool)>,
-    ) {
-        let is_certain = is_certain && self.options(value).len() == 1;
-        self.each(value, |this, option| {
-            match option {
-                Value::Text(piece) => found
-                    .extend(piece.text.split_ascii_whitespace().map(|class| (class, is_certain))),
-                Value::List(items) => items.iter().for_each(|item| {
-                    this.add_classes(item.value, is_certain && item.times == Times::Once, found)
-                }),
-                Value::Object(_) => {
-                    let fields = this.fields(option);
-                    found.extend(fields.others.first().map(|_| ("\0", false)));
-                    for (field, _) in fields.known {
-                        if this.truth(field.value) != Some(false) {
-                            found.extend(
-                                field.name.split_ascii_whitespace().map(|class| (class, false)),
-                            );
-                        }
-                    }
-                }
-                Value::Null | Value::Bool(_) => {}
-                _ => {
-                    let spellings = this.spellings(option);
-                    for class in
-                        spellings.iter().flat_map(|spelling| spelling.split_ascii_whitespace())
-                    {
-                        let is_certain =
-                            is_certain && spellings.len() == 1 && !class.contains(WILD);
-                        found.push((this.intern(class), is_certain));
-                        // An unknown part may hold whole classes too.
-                        if class.starts_with(WILD) || class.ends_with(WILD) {
-                            found.extend([
-                                ("\0", false),
-                                (this.intern(class.trim_matches(WILD)), false),
-                            ]);
-                        }
-                    }
-                }
-            }
-            Value::Null
-        });
     }
 }

@@ -45,6 +45,11 @@ impl Site {
         Self { file, start: range.start as u32, end: range.end as u32 }
     }
 
+    /// Whether `inner` starts inside it.
+    pub fn contains(self, inner: Self) -> bool {
+        self.file == inner.file && (self.start..self.end).contains(&inner.start)
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

@@ -328,13 +328,11 @@ impl<'e, 'a> Aligner<'e, 'a> {
     ) -> Tally {
         let spot = self.spot;
         let (address, depth) = (ptr::from_ref(gap).addr(), among.depth);
-        let evaluator = &mut *self.evaluator;
-        let made = *self
-            .made
-            .entry(address)
-            .or_insert_with(|| fit::steps_made_by(evaluator, gap, &spot.path));
+        let traits = self.evaluator.traits(gap);
+        let made =
+            *self.made.entry(address).or_insert_with(|| fit::steps_made_by(traits, &spot.path));
         let is_part = gap.tag().is_some_and(|(_, site)| site.end == 0);
-        let may_be_hidden = is_part || gap.tag().is_some_and(|(name, _)| fit::may_be_hidden(name));
+        let may_be_hidden = is_part || traits.may_be_hidden;
         let is_placed = !may_be_hidden && self.position(among, before) == Some(true);
         let is_told = !may_be_hidden
             && spot
@@ -355,14 +353,14 @@ impl<'e, 'a> Aligner<'e, 'a> {
                 is_first
             };
         if is_worth && self.is_new(gap, Attempt::Text, trail.evidence) {
-            if !is_part {
+            if !is_part && !traits.is_mute {
                 self.arrive(gap, Target::Gap, trail, false);
             }
             offers.iter().for_each(|offer| {
                 self.arrive(offer, Target::Run { content: offer, start: None }, trail, false)
             });
         }
-        let offers: Vec<_> = offers.iter().filter(|offer| self.may_hold_elements(offer)).collect();
+        let offers = self.evaluator.with_elements(gap, offers);
         let awaits_seat =
             is_floating && !is_seated && (depth + 1..spot.path.len()).any(|later| made.has(later));
         let is_filled = !is_floating
@@ -371,12 +369,15 @@ impl<'e, 'a> Aligner<'e, 'a> {
             } else {
                 !awaits_seat && self.is_new(gap, Attempt::Fill, among.trail.evidence)
             };
-        let mut likely =
-            before.likely.plus(if made.has(depth) { Count::ONE } else { Count::MAYBE });
+        let mut likely = before.likely.plus(match traits.tag.zip(spot.path.get(depth)) {
+            Some((tag, step)) if tag != step.tag => Count::default(),
+            None if !made.has(depth) => Count::MAYBE,
+            _ => Count::ONE,
+        });
         if is_filled {
-            self.float(gap, &offers, Among { trail, ..among }, is_placed, may_be_hidden);
+            self.float(gap, offers, Among { trail, ..among }, is_placed, may_be_hidden);
         }
-        for offer in offers.iter().filter(|_| !made.has(depth)) {
+        for offer in offers.iter().filter(|_| is_part || !made.has(depth)) {
             let parent = match among.parent {
                 _ if may_be_hidden => Parent::Choosing,
                 Parent::Own => Parent::Orderly,
@@ -422,19 +423,6 @@ impl<'e, 'a> Aligner<'e, 'a> {
                     )
                 });
             }
-        }
-    }
-
-    /// Whether more than texts may stand in `view`.
-    fn may_hold_elements(&mut self, view: &'a View<'a>) -> bool {
-        match self.evaluator.open(view) {
-            Shape::Text(_) | Shape::Unknown { is_state: true } => false,
-            Shape::Unknown { .. } => !view.is_text,
-            Shape::Sequence(parts) | Shape::Either(parts) => {
-                parts.iter().any(|part| self.may_hold_elements(part))
-            }
-            Shape::Repeat(item) => self.may_hold_elements(item),
-            Shape::Element(_) | Shape::Gap(_) => true,
         }
     }
 

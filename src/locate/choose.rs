@@ -34,7 +34,7 @@ pub(super) struct Choice<'a> {
 }
 
 pub(super) struct Judge<'e, 'a> {
-    evaluator: &'e mut Evaluator<'a>,
+    pub evaluator: &'e mut Evaluator<'a>,
     op: &'e Observation,
     witnesses: Witnesses<'e, 'a>,
 }
@@ -60,10 +60,7 @@ impl<'e, 'a> Judge<'e, 'a> {
         let language =
             |way: &Way| way.finding.origin().and_then(|site| language_of(project.path(site.file)));
         let is_in_url = |language: &str| {
-            url.unwrap_or_default()
-                .iter()
-                .take(2)
-                .any(|segment| is_same_language(segment, language))
+            url.and_then(<[_]>::first).is_some_and(|segment| is_same_language(segment, language))
         };
         if groups.iter().any(|group| language(group[0]).is_some_and(is_in_url)) {
             prefer(&mut groups, &mut rivals, Ruling::Language, |way| {
@@ -107,6 +104,11 @@ impl<'e, 'a> Judge<'e, 'a> {
         self.witnesses.confirm(self.evaluator, way)
     }
 
+    /// Whether the source has something else where `way` expects some witness.
+    pub fn is_contradicted(&mut self, way: &Way<'a>) -> bool {
+        self.witnesses.contradict(self.evaluator, way)
+    }
+
     /// Why each way of `loser` loses to some way of `winner`, if it does.
     fn ruling(&mut self, winner: &[&Way<'a>], loser: &[&Way<'a>]) -> Option<Ruling> {
         let mut rulings =
@@ -138,12 +140,15 @@ impl<'e, 'a> Judge<'e, 'a> {
 
     /// Why `way` is right although `threat`, which has no origin, meets the path too.
     fn overrules(&mut self, way: &Way<'a>, threat: &Way<'a>) -> Option<Ruling> {
-        let is_better_placed =
-            threat.trail.evidence > way.trail.evidence || threat.tolerance < way.tolerance;
+        let is_better_placed = threat.trail.evidence > way.trail.evidence
+            || threat.tolerance < way.tolerance
+            || is_in_use_instead(threat, way);
+        // What happens to read as the new text says nothing of where the old one came from.
+        let is_written = way.is_whole && way.is_own && !matches!(way.finding, Finding::Applied(_));
         match self.witnesses.compare(self.evaluator, way, threat) {
             Some((Ordering::Greater, witness)) => Some(Ruling::by(&witness.saw)),
             Some(_) => None,
-            None => (way.is_whole && way.is_own && !is_better_placed).then_some(Ruling::NotWritten),
+            None => (is_written && !is_better_placed).then_some(Ruling::NotWritten),
         }
     }
 }
@@ -178,12 +183,17 @@ fn is_threat(other: &Way, way: &Way) -> bool {
         {
             false
         }
-        Finding::Other => is_stricter || theirs > own,
+        Finding::Other => is_stricter || theirs > own || is_in_use_instead(other, way),
         Finding::Computed(_) if other.is_own => true,
         // Nothing leads to the way's root, so it may stand inside this.
         _ if !way.is_on_page() && way.is_own => false,
         _ => is_stricter || theirs.named > own.named,
     }
+}
+
+/// Whether the page has an element of its own there, so that `way` may lead through dead code.
+fn is_in_use_instead(other: &Way, way: &Way) -> bool {
+    other.is_on_page() && other.is_own && way.seat == Seat::Floating && other.tag() != way.tag()
 }
 
 /// The ways with one finding each, without those that another of the same beats by the path.

@@ -8,7 +8,7 @@ use crate::eval::{Evaluator, Root};
 use crate::ir::{FileId, Kind};
 use crate::limits;
 use crate::observation::Observation;
-use crate::project::{Project, Route, language_of};
+use crate::project::{Project, Route, language_of, stem_of};
 
 /// More files would have to be run than the limit allows.
 pub(super) struct TooMany;
@@ -38,6 +38,12 @@ pub(super) fn roots<'a>(
         watched.extend(&literals);
         literals.first().into_iter().for_each(|_| cone.add(file));
         if language_of(project.path(file)).is_some() || project.language(file).is_data() {
+            if !literals.is_empty()
+                && language_of(project.path(file)).is_none()
+                && project.importers(file).is_empty()
+            {
+                project.note_reader(file, stem_of(project.path(file)));
+            }
             let keys = literals.iter().filter_map(|literal| literal.key.as_deref());
             keys.take(8)
                 .flat_map(|key| readers_of(project, key, false))
@@ -98,8 +104,11 @@ impl Cone<'_> {
 
     /// Whether `file` is not another page, nor imported only by other pages.
     fn is_on_page(&mut self, file: FileId) -> bool {
-        if self.routes.is_empty() || self.routes.iter().any(|route| route.chain.contains(&file)) {
+        if self.routes.iter().any(|route| route.chain.contains(&file)) {
             return true;
+        } else if self.routes.is_empty() {
+            return !self.project.is_about_the_code(file)
+                || !self.project.importers(file).is_empty();
         } else if let Some(known) = self.on_page.get(&file) {
             return *known;
         }
@@ -107,7 +116,7 @@ impl Cone<'_> {
         self.on_page.insert(file, true);
         let importers = self.project.importers(file);
         let is_on_page = if importers.is_empty() {
-            !self.project.is_page(file)
+            !self.project.is_page(file) && !self.project.is_about_the_code(file)
         } else {
             importers.into_iter().any(|importer| self.is_on_page(importer))
         };

@@ -1,9 +1,9 @@
 //! Whether an element of the source can be an element that was seen.
 
 use super::trail::Steps;
-use crate::eval::{Element, Evaluator, View, WILD, fits};
+use crate::eval::{Element, Evaluator, Traits, View, fits};
 use crate::observation::{Detail, Step};
-use crate::text::fold_name;
+use crate::text::{is_same_name, without_prefix};
 
 /// How far the page may differ from its source. Each is tried only if the one before finds nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,53 +67,24 @@ pub(super) fn element<'a>(
 
 /// The steps that look like the element that a package's component makes: each has a class that the
 /// component was given, or one made of the component's name, as `ui-card` is of `<UiCard>`.
-pub(super) fn steps_made_by<'a>(
-    evaluator: &mut Evaluator<'a>,
-    gap: &'a View<'a>,
-    path: &[Step],
-) -> Steps {
-    let name = gap.tag().map_or("", |(name, _)| name);
-    let names = [name, name.split_once('-').map_or(name, |(_, rest)| rest), without_prefix(name)]
-        .map(fold_name);
+pub(super) fn steps_made_by(traits: &Traits, path: &[Step]) -> Steps {
     let is_its_name = |class: &str| {
         let class = class.strip_suffix("-root").unwrap_or(class);
         let forms = [class, class.split_once('-').map_or(without_prefix(class), |(_, rest)| rest)];
-        forms.into_iter().any(|form| {
-            names.iter().any(|name| {
-                name.len() > 2
-                    && form
-                        .bytes()
-                        .filter(u8::is_ascii_alphanumeric)
-                        .map(|byte| byte.to_ascii_lowercase())
-                        .eq(name.bytes())
-            })
-        })
+        forms.iter().any(|form| traits.names.iter().any(|name| is_same_name(form, name)))
     };
-    let given = evaluator.given_classes(gap);
-    let is_given =
-        |seen: &String| given.iter().any(|class| !class.contains(WILD) && is_same(class, seen));
+    let is_given = |seen: &str| traits.classes.iter().any(|class| is_same(class, seen));
     let is_made = |step: &Step| {
-        step.classes.iter().chain(&step.id).any(|class| is_given(class) || is_its_name(class))
+        traits.tag.is_none_or(|tag| tag == step.tag)
+            && step
+                .classes
+                .iter()
+                .chain(&step.id)
+                .any(|class| is_given(class) || is_its_name(class))
     };
     path.iter()
         .enumerate()
         .fold(Steps::default(), |steps, (depth, step)| steps.with(depth, is_made(step)))
-}
-
-/// Whether a component of this name usually shows only some of its children, or is such a child.
-pub(super) fn may_be_hidden(name: &str) -> bool {
-    const WORDS: [&str; 12] = [
-        "tab", "step", "pane", "collapse", "carousel", "slide", "swip", "route", "switch", "case",
-        "match", "wizard",
-    ];
-    let name = name.to_ascii_lowercase().replace("table", "");
-    WORDS.iter().any(|word| name.contains(word))
-}
-
-/// `ElButton` gives `Button`.
-fn without_prefix(name: &str) -> &str {
-    let second = name.char_indices().skip(1).take(3).find(|(_, char)| char.is_ascii_uppercase());
-    second.map_or(name, |(at, _)| &name[at..])
 }
 
 /// A path spells `>` in a class as `_`.

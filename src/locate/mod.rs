@@ -19,8 +19,9 @@ mod witness;
 use self::align::Aligner;
 use self::choose::{Choice, Judge};
 use self::cone::TooMany;
-use crate::eval::{Evaluator, Root, Seat, World, may_leave_its_place};
-use crate::ir::FileId;
+use crate::eval::{Evaluator, Root, Seat, Shape, World, may_leave_its_place};
+use crate::ir::{FileId, Site};
+use crate::lower::Language;
 use crate::observation::{Observation, Run, Spot, Step};
 use crate::project::Route;
 use crate::refusal::Refusal;
@@ -70,7 +71,7 @@ impl<'a> Locator<'a> {
 
     pub fn locate(&mut self, op: &Observation) -> Inquiry<'a> {
         let world = self.evaluator.world;
-        match self.search(op, op) {
+        match self.search(op, op, |search| search.choose()) {
             Ok((Choice { winner, rivals }, ways)) => {
                 Inquiry { verdict: refusal::verdict(world, op, winner, &rivals, &ways), rivals }
             }
@@ -81,7 +82,7 @@ impl<'a> Locator<'a> {
     /// Whether the op's place can read as its new text, taken from one of `files`.
     pub fn shows_new_text(&mut self, op: &Observation, files: &[FileId]) -> Result<bool, Refusal> {
         let done = Observation { old: op.new.clone(), is_saved_twice: false, ..op.clone() };
-        let (_, ways) = self.search(&done, op)?;
+        let ((), ways) = self.search(&done, op, |_| {})?;
         let sites =
             ways.iter().filter(|way| way.finding.origin().is_some()).flat_map(|way| &way.literals);
         Ok(sites.into_iter().any(|site| files.contains(&site.file)))
@@ -92,11 +93,13 @@ impl<'a> Locator<'a> {
         repeats::is_repeated(&mut self.evaluator, way)
     }
 
-    fn search(
+    /// Finds the ways to the op's place, and lets `judge` weigh them.
+    fn search<T>(
         &mut self,
         op: &Observation,
         on_disk: &Observation,
-    ) -> Result<(Choice<'a>, Vec<Way<'a>>), Refusal> {
+        judge: impl FnOnce(&mut Search<'_, 'a>) -> T,
+    ) -> Result<(T, Vec<Way<'a>>), Refusal> {
         let Self { evaluator, routes, roots } = self;
         let mut search = Search {
             evaluator,
@@ -107,7 +110,7 @@ impl<'a> Locator<'a> {
             floating: None,
             ways: Vec::new(),
         };
-        let choice = search.run();
+        let choice = search.run().map(|()| judge(&mut search));
         let ways = search.ways;
         if self.evaluator.is_exhausted() {
             // What it evaluated last is wrong, and must not be kept for the next op.
@@ -120,7 +123,7 @@ impl<'a> Locator<'a> {
 }
 
 impl<'a> Search<'_, 'a> {
-    fn run(&mut self) -> Result<Choice<'a>, TooMany> {
+    fn run(&mut self) -> Result<(), TooMany> {
         let tolerances =
             [Tolerance::Strict, Tolerance::Restyled, Tolerance::Shifted, Tolerance::Moved];
         for tolerance in tolerances {
@@ -145,10 +148,38 @@ impl<'a> Search<'_, 'a> {
                 self.keep(from_text, tolerance);
             }
             if self.has_origin() {
-                return Ok(Judge::new(self.evaluator, self.op).choose(&self.ways));
+                break;
             }
         }
-        Ok(Choice::default())
+        Ok(())
+    }
+
+    fn choose(&mut self) -> Choice<'a> {
+        let mut judge = Judge::new(self.evaluator, self.op);
+        let choice = judge.choose(&self.ways);
+        let project = judge.evaluator.world.project;
+        let has_twin = |site: Site| {
+            project
+                .text(site.file)
+                .is_ok_and(|text| text.matches(project.source(site).trim()).nth(1).is_some())
+        };
+        let is_doubtful = |way: &&Way<'a>| {
+            way.tolerance < Tolerance::Shifted
+                && way.finding.origin().is_some_and(has_twin)
+                && judge.is_contradicted(way)
+        };
+        if choice.winner.iter().find(is_doubtful).is_none() {
+            return choice;
+        }
+        // The list may have changed since the page was made, so that the path leads to a twin.
+        let roots = [self.page, self.floating.as_deref().unwrap_or_default()].concat();
+        let mut shifted = self.meet(&roots, Tolerance::Shifted);
+        let mut judge = Judge::new(self.evaluator, self.op);
+        shifted.retain(|way| {
+            way.finding.origin().is_some() && judge.is_witnessed(way) && !judge.is_contradicted(way)
+        });
+        self.ways.extend(shifted);
+        judge.choose(&self.ways)
     }
 
     fn has_origin(&self) -> bool {
@@ -209,9 +240,31 @@ impl<'a> Search<'_, 'a> {
                     && way.is_whole
                     && is_element
                     && (way.is_own || !has_gap)
+                    && self.is_in_same_region(way)
             }
         });
         self.ways.extend(ways);
+    }
+
+    /// Whether what stands around the way's element fits the path: its landmarks, and some class.
+    fn is_in_same_region(&mut self, way: &Way<'a>) -> bool {
+        let steps = || self.op.spots.iter().flat_map(|spot| &spot.path);
+        let mut classes = Vec::new();
+        for view in way.view.outward() {
+            let Some(Shape::Element(element)) = view.opened() else { continue };
+            let is_landmark = matches!(element.tag, "header" | "footer" | "aside" | "main");
+            if is_landmark && steps().all(|step| step.tag != element.tag) {
+                return false;
+            } else if !matches!(element.tag, "html" | "body") {
+                classes.extend(self.evaluator.classes(view, element).certain);
+            }
+        }
+        let is_document = way.tag().is_some_and(|tag| {
+            matches!(self.evaluator.world.project.language(tag.file), Language::Markdown { .. })
+        });
+        let was_seen =
+            |class: &&str| steps().flat_map(|step| &step.classes).any(|seen| seen == class);
+        (classes.is_empty() || classes.iter().any(was_seen)) && (way.is_on_page() || !is_document)
     }
 
     /// Whether a view that no page is known to lead to can be on this page, and not be dead code.

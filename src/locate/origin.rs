@@ -189,7 +189,8 @@ fn place(project: &Project, shares: &mut [Share], edit: &Edit) -> Option<()> {
     })
 }
 
-/// Between two pieces, new words join the markup rather than the data that it shows.
+/// Between two pieces, new words join the markup rather than the data that it shows, unless the
+/// markup is only punctuation around it.
 fn host_of_insertion(shares: &[Share], edit: &Edit) -> Option<usize> {
     let at = edit.range.start;
     let is_only = shares.len() == 1;
@@ -211,6 +212,7 @@ fn host_of_insertion(shares: &[Share], edit: &Edit) -> Option<usize> {
             if is_left { !edit.text.starts_with(' ') } else { !edit.text.ends_with(' ') };
         let is_glued = is_attached && !edit.text.contains(' ');
         (
+            share.piece.text.contains(char::is_alphanumeric),
             has_space,
             is_glued && is_left && !share.piece.text.ends_with(is_space),
             share.is_markup(),

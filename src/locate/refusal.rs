@@ -125,14 +125,18 @@ fn unread_rival(project: &Project, op: &Observation, way: Option<&Way>) -> Optio
     let whole = project.holders(queries(op).first()?);
     let words = squash(&op.old);
     let word = words.split(' ').max_by_key(|word| word.len())?;
-    whole.into_iter().take(limits::EXPLORED_FILES).find_map(|file| match project.module(file) {
-        Err(cause) => Some(project.refuse_unreadable(file, cause)),
-        Ok(module) => module
-            .errors
-            .iter()
-            .find(|error| project.source(**error).contains(word))
-            .map(|error| broken(file, *error)),
-    })
+    whole
+        .into_iter()
+        .filter(|file| !project.is_about_the_code(*file))
+        .take(limits::EXPLORED_FILES)
+        .find_map(|file| match project.module(file) {
+            Err(cause) => Some(project.refuse_unreadable(file, cause)),
+            Ok(module) => module
+                .errors
+                .iter()
+                .find(|error| project.source(**error).contains(word))
+                .map(|error| broken(file, *error)),
+        })
 }
 
 pub(super) fn too_long(op: &Observation) -> Refusal {

@@ -13,6 +13,9 @@ use crate::eval::{Evaluator, Shape, View, WILD, fits};
 use crate::observation::{Observation, Saw, Spot, Witness, shared_steps};
 use crate::project::language_of;
 
+/// The witnesses that are asked about a way that has no rival.
+const NEAREST: usize = 4;
+
 /// What the source has at a witness's place.
 #[derive(Clone, Copy)]
 enum Sighting<'a> {
@@ -102,6 +105,14 @@ impl<'o, 'a> Witnesses<'o, 'a> {
     pub fn confirm(&mut self, evaluator: &mut Evaluator<'a>, way: &Way<'a>) -> bool {
         (0..self.witnesses.len())
             .any(|index| self.testimony(evaluator, index, way).same_at.is_some())
+    }
+
+    /// Whether the source surely has something else where this way expects one of the nearest.
+    pub fn contradict(&mut self, evaluator: &mut Evaluator<'a>, way: &Way<'a>) -> bool {
+        (0..self.witnesses.len().min(NEAREST)).any(|index| {
+            let testimony = self.testimony(evaluator, index, way);
+            matches!(testimony, Testimony { same_at: None, other_at: Some(_), is_possible: false })
+        })
     }
 
     fn testimony(

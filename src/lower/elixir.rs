@@ -12,13 +12,14 @@ const DEEPEST: usize = 32;
 pub(super) fn lower(lowerer: &mut Lowerer) {
     let (source, site) = (lowerer.source, lowerer.site(0..0));
     let (mut function, mut components) = ("", Vec::<(&str, Expr)>::new());
-    let mut assigns = Vec::new();
+    let (mut assigns, mut defaults, mut declared) = (Vec::new(), Vec::new(), Vec::new());
     let mut rest = source;
     while !rest.is_empty() {
         let (line, mut next) = rest.split_at(rest.find('\n').map_or(rest.len(), |end| end + 1));
         let code = line.trim_start();
         if let Some(head) = code.strip_prefix("def ").or_else(|| code.strip_prefix("defp ")) {
             function = word(head);
+            declared.extend(defaults.drain(..).map(|default| (function, default)));
         }
         let from = |at: usize| &rest[at..];
         if code.starts_with('#') {
@@ -32,6 +33,9 @@ pub(super) fn lower(lowerer: &mut Lowerer) {
             next = after;
         } else if let Some((_, after)) = line.find("\"\"\"").and_then(|at| sigil(from(at))) {
             next = after;
+        } else if let Some((head, at)) = line.strip_prefix("  attr").zip(line.find("default: ")) {
+            let value = Reader { lowerer, rest: from(at + "default: ".len()), depth: 0 }.value();
+            defaults.push(Property::named(word(head.trim_start_matches([' ', '(', ':'])), value));
         } else if let Some(at) = line.find("assign(") {
             assigns
                 .extend(Reader { lowerer, rest: from(at + "assign(".len()), depth: 0 }.assigns());
@@ -45,14 +49,15 @@ pub(super) fn lower(lowerer: &mut Lowerer) {
     }
     lowerer.export("%assigns", site.object(assigns));
     for (name, view) in components {
-        let setup = match name {
-            "render" => vec![Stmt::Let(
-                Pattern::name(PROPS),
-                site.name("reactive").call(vec![site.name("%%assigns")]),
-            )],
-            _ => Vec::new(),
+        let own =
+            declared.extract_if(.., |(function, _)| *function == name).map(|(_, default)| default);
+        let given = site.object(own.chain([Property::Spread(site.name("%given"))]).collect());
+        let props = match name {
+            "render" => site.name("reactive").call(vec![site.name("%%assigns")]),
+            _ => given,
         };
-        let params = if setup.is_empty() { vec![Pattern::name(PROPS)] } else { Vec::new() };
+        let (params, setup) =
+            (vec![Pattern::name("%given")], vec![Stmt::Let(Pattern::name(PROPS), props)]);
         lowerer
             .module
             .body
@@ -134,6 +139,9 @@ impl<'c> Reader<'_, '_, 'c> {
         for _ in 0..DEEPEST {
             if self.rest.starts_with('.') && self.eat(".") {
                 value = value.member(self.word());
+            } else if self.rest.starts_with("[:") && self.eat("[:") {
+                value = value.member(self.word());
+                self.eat("]");
             }
         }
         if self.depth <= DEEPEST && self.eat("||") {

@@ -64,7 +64,14 @@ impl Project {
     pub fn complete(&self, folder: &str, relative: &str) -> Option<FileId> {
         let path = join(folder, relative)?;
         let with_extension = |base: &str| {
-            EXTENSIONS.iter().find_map(|extension| self.find(&format!("{base}{extension}")))
+            let files = || {
+                self.under(base)
+                    .map(|(file, path)| (file, &path[base.len()..]))
+                    .take_while(|(_, rest)| *rest < "/")
+            };
+            EXTENSIONS
+                .iter()
+                .find_map(|extension| Some(files().find(|(_, rest)| rest == extension)?.0))
         };
         // TypeScript names its files by what they compile to.
         let compiled =

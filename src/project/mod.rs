@@ -159,11 +159,22 @@ impl Project {
 
     /// Whether the package of `file`, or one around it, names `dependency`.
     pub fn depends_on(&self, file: FileId, dependency: &str) -> bool {
+        self.after_dependency(file, dependency).is_some()
+    }
+
+    /// The first number in the version of `dependency` that the package of `file` asks for.
+    pub fn major_version(&self, file: FileId, dependency: &str) -> Option<u32> {
+        let version = self.after_dependency(file, dependency)?.split('"').nth(1)?;
+        version.trim_start_matches(['^', '~', '=', 'v']).split('.').next()?.parse().ok()
+    }
+
+    fn after_dependency(&self, file: FileId, dependency: &str) -> Option<&str> {
+        let quoted = format!("\"{dependency}\"");
         let manifests = folders_above(self.path(file))
             .filter_map(|folder| self.find(&format!("{folder}package.json")));
         manifests
             .filter_map(|manifest| self.text(manifest).ok())
-            .any(|text| text.contains(&format!("\"{dependency}\"")))
+            .find_map(|text| Some(text.split_once(&quoted)?.1))
     }
 }
 

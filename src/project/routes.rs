@@ -154,13 +154,34 @@ impl Project {
         let documents = self
             .documents(url)
             .into_iter()
-            .filter(|file| routes.iter().all(|route| !route.chain.contains(file)));
+            .filter(|file| routes.iter().all(|route| !route.chain.contains(file)))
+            .filter(|file| {
+                routes.is_empty() || !stem_of(self.path(*file)).eq_ignore_ascii_case("readme")
+            });
         routes.extend(
             documents
                 .map(|file| Route { chain: vec![file], params: Params::new() })
                 .collect::<Vec<_>>(),
         );
+        if routes.is_empty() {
+            routes.extend(
+                self.pages_for_misses()
+                    .map(|page| Route { chain: self.chain(&page), params: Params::new() }),
+            );
+        }
         routes
+    }
+
+    /// What Next shows where no page fits.
+    fn pages_for_misses(&self) -> impl Iterator<Item = Page<'_>> {
+        self.under("").filter_map(|(file, path)| {
+            let base = folder_of(path);
+            (stem_of(path) == "not-found" && base.ends_with("app/")).then(|| Page {
+                file,
+                base,
+                path: String::new(),
+            })
+        })
     }
 
     /// The HTML and Markdown files whose path ends in `url`, and lies least deep.
@@ -178,17 +199,19 @@ impl Project {
                 _ if !is_markdown && self.language(file) != Language::Markup(Dialect::Html) => {
                     return None;
                 }
-                // A repository's own README is no page.
-                "README" | "readme"
-                    if self.package_of(file) == folder_of(path) && !self.is_docs(path) =>
-                {
-                    return None;
-                }
+                _ if is_markdown && self.is_about_the_code(file) => return None,
                 "index" | "README" | "readme" => folder_of(path).trim_end_matches('/'),
                 stem => &path[..folder_of(path).len() + stem.len()],
             };
+            // Generators drop the date or the number that orders a document.
+            let name = page.rsplit('/').next().unwrap_or_default();
+            let undated =
+                name.trim_start_matches(|char: char| char.is_ascii_digit() || "-.".contains(char));
+            let short = (is_markdown && undated.len() < name.len())
+                .then(|| format!("{}{undated}", folder_of(page)));
             let base = page
                 .strip_suffix(url)
+                .or_else(|| short.as_ref()?.strip_suffix(url))
                 .filter(|base| url.is_empty() || base.is_empty() || base.ends_with('/'))?;
             let below_package = base.get(self.package_of(file).len()..).unwrap_or_default();
             Some((
@@ -208,6 +231,25 @@ impl Project {
     pub fn is_page(&self, file: FileId) -> bool {
         matches!(self.language(file), Language::Markup(Dialect::Html))
             || self.page(file, self.path(file)).is_some()
+    }
+
+    /// Whether `file` is a note for a package's developers, or a setting for their tools.
+    pub fn is_about_the_code(&self, file: FileId) -> bool {
+        const NAMES: [&str; 8] = [
+            "readme",
+            "changelog",
+            "contributing",
+            "license",
+            "agents",
+            "claude",
+            "tsconfig",
+            "jsconfig",
+        ];
+        let path = self.path(file);
+        let name = stem_of(path).split('.').next().unwrap_or_default();
+        NAMES.iter().any(|known| known.eq_ignore_ascii_case(name))
+            && self.package_of(file) == folder_of(path)
+            && !self.is_docs(path)
     }
 
     fn is_docs(&self, path: &str) -> bool {
@@ -265,7 +307,7 @@ impl Project {
                 .collect()
         };
         let mut chain = match (stem_of(path), self.language(page.file)) {
-            ("page", _) => in_each_folder(&["layout", "template"]),
+            ("page" | "not-found", _) => in_each_folder(&["layout", "template"]),
             ("+page", _) => in_each_folder(&["+layout.svelte"]),
             (_, Language::Markup(Dialect::Vue)) => {
                 let parents = folders.iter().rev().skip(1).filter_map(|folder| {

@@ -20,6 +20,8 @@ pub(super) struct Audit<'a> {
     pub partners: Vec<&'a Literal>,
     /// Where the program computes with it.
     pub arithmetic: Option<Site>,
+    /// Whether any code reads its characters.
+    pub is_inspected: bool,
     /// Where else it shows, or describes something.
     pub also_at: Vec<Site>,
     /// The files that were read for its uses.
@@ -126,7 +128,9 @@ impl<'a> Cone<'a> {
                 }
             }
         }
-        self.add(files.iter().copied());
+        // Whoever imports a partner may hand it values of its own.
+        let project = self.world.project;
+        self.add(files.iter().flat_map(|file| [vec![*file], project.receivers(*file)].concat()));
         !files.is_empty()
     }
 
@@ -155,6 +159,9 @@ impl<'a> Cone<'a> {
             files: self.files.clone(),
             ..Audit::default()
         };
+        if project.path(literal.site.file).ends_with("package.json") {
+            return Err(refuse(&"it is also a setting of the package", literal.site));
+        }
         let is_number = super::retype::is_number(literal);
         let sinks = uses_of(&self.uses, bit).filter_map(|found| {
             if let UseKind::Sink(sink) = found.kind { Some((sink, found.site)) } else { None }
@@ -166,6 +173,7 @@ impl<'a> Cone<'a> {
             let is_about_keys = matches!(sink, Sink::Clash | Sink::Lookup | Sink::OtherReader);
             return Err(refuse(&sink, site).by_rule(if is_about_keys { 10 } else { 21 }));
         }
+        let is_numeric = |text: &str| text.parse::<f64>().is_ok();
         let mut is_indexed = false;
         audit.arithmetic = computing.first().map(|(_, site)| *site);
         for found in uses_of(&self.uses, bit) {
@@ -177,7 +185,15 @@ impl<'a> Cone<'a> {
                         );
                     }
                 }
+                UseKind::Arithmetic
+                    if !is_number
+                        && is_numeric(&literal.value)
+                        && !is_numeric(&change.new_value()) =>
+                {
+                    return Err(refuse(&"the program also computes with it", found.site));
+                }
                 UseKind::Arithmetic => audit.arithmetic = Some(found.site),
+                UseKind::Inspected => audit.is_inspected = true,
                 UseKind::Shown(None) if is_number => audit.arithmetic = Some(found.site),
                 UseKind::Shown(Some(shown))
                     if audit.partners.iter().any(|partner| partner.site == shown.site) =>
@@ -250,9 +266,19 @@ impl<'a> Cone<'a> {
             TypeFact::Member(member) if member.value == literal.value => Some(member),
             _ => None,
         });
-        let Some(member) = members.next() else { return Ok(None) };
+        let member = members.next();
+        // `(typeof sizes)[number]` makes a type of the list itself.
+        let makes_type = |list: &str| {
+            project
+                .text(literal.site.file)
+                .is_ok_and(|text| text.contains(&format!("typeof {list}")))
+        };
+        if member.is_none() && !literal.key.as_deref().is_some_and(makes_type) {
+            return Ok(None);
+        }
         let mut stranger = members.next().map(|other| other.site);
-        let users = project.importers(member.site.file).into_iter().chain([member.site.file]);
+        let home = member.unwrap_or(literal).site.file;
+        let users = project.importers(home).into_iter().chain([home]);
         for module in users.filter_map(|file| self.world.module(file)) {
             module.each_literal(&mut |other| {
                 let is_renamed =
@@ -262,7 +288,7 @@ impl<'a> Cone<'a> {
                 }
             });
         }
-        stranger.map_or(Ok(Some(member)), Err)
+        stranger.map_or(Ok(member), Err)
     }
 }
 

@@ -2,12 +2,12 @@
 
 use super::couple::Subject;
 use crate::eval::World;
-use crate::ir::{Kind, Site};
+use crate::ir::{Expr, FileId, Key, Kind, Module, Site};
 use crate::lower::Language;
 use crate::refusal::{Code, Refusal, quoted};
 use crate::text::{Dialect, squash};
 
-/// Refuses a text that a form submits, or that a script spells out for the same element.
+/// Refuses a text that a form submits, or that a script sets or compares.
 pub(super) fn audit(world: World, (change, way): Subject) -> Result<(), Refusal> {
     let (project, literal) = (world.project, change.literal);
     let Some((name, tag)) = way.tags().next() else { return Ok(()) };
@@ -16,35 +16,94 @@ pub(super) fn audit(world: World, (change, way): Subject) -> Result<(), Refusal>
         Err(Refusal::new(Code::Coupled, reason)
             .at([literal.site, site].map(|site| project.place(site))))
     };
-    if name == "option" && !["value", "..."].iter().any(|word| project.source(tag).contains(word)) {
+    let start_tag = project.source(tag);
+    let gives_value = start_tag.split([' ', '\t', '\n', ':', '{', '=', '}']).any(|word| {
+        word.eq_ignore_ascii_case("value") || word.starts_with("...") || word == "v-bind"
+    });
+    if name == "option" && !gives_value {
         return refuse("it is also the value that its form submits", tag);
     }
-    match script_with(world, tag, &squash(&literal.value)) {
-        Some(site) => refuse("a script sets or compares the same text in that element", site),
-        None => Ok(()),
+    let text = squash(&literal.value);
+    let names = names_in(start_tag);
+    let is_control = matches!(name, "button" | "a" | "li" | "label");
+    let is_html = project.language(tag.file) == Language::Markup(Dialect::Html);
+    let scripts = if is_html { project.imported_by(tag.file) } else { Vec::new() };
+    let may_matter = |file: &FileId| {
+        project.text(*file).is_ok_and(|source| {
+            (is_html || source.contains(".textContent") || source.contains(".innerText"))
+                && source.matches(&text).count() > usize::from(*file == literal.site.file)
+        })
+    };
+    let by_id =
+        (is_html && start_tag.contains(" id=")).then(|| project.all_holders()).unwrap_or_default();
+    let by_id =
+        by_id.iter().copied().filter(|file| matches!(project.language(*file), Language::Script(_)));
+    for file in scripts.into_iter().chain([tag.file]).chain(by_id).filter(may_matter) {
+        let Some(module) = world.module(file) else { continue };
+        let is_involved =
+            (is_html && selects(module, &names)) || (is_control && reads_texts(module));
+        if let Some(site) = same_text(module, &text).filter(|_| is_involved) {
+            return refuse("a script sets or compares the same text in that element", site);
+        }
     }
+    Ok(())
 }
 
-/// Where a script that names the id of the HTML element at `tag` has `text` too.
-fn script_with(world: World, tag: Site, text: &str) -> Option<Site> {
-    let project = world.project;
-    (project.language(tag.file) == Language::Markup(Dialect::Html)).then_some(())?;
-    let (_, rest) = project.source(tag).split_once(" id=")?;
-    let id = rest.trim_start_matches(['"', '\'']).split(['"', '\'', ' ', '>']).next()?;
-    let is_script =
-        |file| file == tag.file || matches!(project.language(file), Language::Script(_));
-    let holds_both =
-        |file| project.text(file).is_ok_and(|source| source.contains(id) && source.contains(text));
-    let files = project.all_holders().iter().filter(|file| is_script(**file) && holds_both(**file));
-    files.filter_map(|file| world.module(*file)).find_map(|module| {
-        let (mut names_it, mut same) = (false, None);
-        module.walk(&mut |expr| match &expr.kind {
-            Kind::Text(other) if !other.is_markup() && other.key.is_none() && squash(&other.value) == text => same = Some(other.site),
-            _ if let Some(("getElementById" | "querySelector" | "$", [first])) = expr.called() => {
-                names_it |= matches!(&first.kind, Kind::Text(name) if name.value.trim_start_matches('#') == id);
-            }
-            _ => {}
+/// The selectors for the id and the classes in a start tag of HTML.
+fn names_in(start_tag: &str) -> Vec<String> {
+    let names = |(attribute, sign)| {
+        let value = start_tag.split_once(attribute).and_then(|(_, rest)| {
+            rest.trim_start_matches(['"', '\'']).split(['"', '\'', '>']).next()
         });
-        same.filter(|_| names_it)
-    })
+        value.unwrap_or_default().split_ascii_whitespace().map(move |name| format!("{sign}{name}"))
+    };
+    [(" id=", '#'), (" class=", '.')].into_iter().flat_map(names).collect()
+}
+
+/// Whether the script looks for an element by one of these selectors.
+fn selects(module: &Module, selectors: &[String]) -> bool {
+    let mut selects = false;
+    module.walk(&mut |expr| {
+        if let Some((
+            call @ ("getElementById" | "querySelector" | "$" | "jQuery"),
+            [Expr { kind: Kind::Text(sought), .. }],
+        )) = expr.called()
+        {
+            let skipped = usize::from(call == "getElementById");
+            selects |= selectors.iter().any(|selector| selector[skipped..] == *sought.value);
+        }
+    });
+    selects
+}
+
+/// Whether the script reads what elements show, and does not only set it.
+fn reads_texts(module: &Module) -> bool {
+    let is_text = |expr: &Expr| matches!(&expr.kind, Kind::Member(_, Key::Name(name)) if matches!(&**name, "textContent" | "innerText"));
+    let (mut mentions, mut writes) = (0, 0);
+    module.walk(&mut |expr| {
+        mentions += usize::from(is_text(expr));
+        writes += usize::from(matches!(&expr.kind, Kind::Assign { target, .. } if is_text(target)));
+    });
+    mentions > writes
+}
+
+/// A value of the program that equals `text`, and is no caption.
+fn same_text(module: &Module, text: &str) -> Option<Site> {
+    let is_caption = |key: &str| {
+        matches!(
+            key,
+            "label" | "title" | "text" | "children" | "alt" | "aria-label" | "placeholder"
+        )
+    };
+    let mut same = None;
+    module.walk(&mut |expr| {
+        if let Kind::Text(other) = &expr.kind
+            && !other.is_markup()
+            && !other.key.as_deref().is_some_and(is_caption)
+            && squash(&other.value) == text
+        {
+            same = Some(other.site);
+        }
+    });
+    same
 }

@@ -29,6 +29,8 @@ pub(crate) struct Rewrite<'a> {
     pub notes: Vec<String>,
     /// The rules that decided what is written.
     pub rules: Vec<u8>,
+    /// Whether code stands between the new source and the page that could treat it differently.
+    is_in_doubt: bool,
 }
 
 /// The rewrite for each of `ways`.
@@ -68,6 +70,9 @@ impl<'a> Rewrite<'a> {
         let (old, new) = (quoted(&literal.value), change.new_value());
         let (write, rule) = retype::write(world, change, way, &audit)?;
         let is_display_only = rule == Some(14);
+        let is_unaudited = change.is_markup && !literal.is_markup();
+        self.is_in_doubt |=
+            audit.is_inspected || is_unaudited || rule.is_some() || !audit.partners.is_empty();
         self.writes.push(write);
         self.rules.extend(rule.into_iter().chain([if change.is_markup { 5 } else { 8 }]));
         if is_display_only {

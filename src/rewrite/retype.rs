@@ -30,7 +30,11 @@ pub(super) fn write<'a>(
         Ok((Write::code(literal.site, new.clone(), new), Some(13)))
     } else if is_number(literal) {
         number_as_text(world, change, way, audit)
-    } else if literal.among_numbers && is_plain_number(&new) && !is_plain_number(&literal.value) {
+    } else if literal.among_numbers
+        && !audit.is_inspected
+        && is_plain_number(&new)
+        && !is_plain_number(&literal.value)
+    {
         let (start, end) =
             (literal.site.start - u32::from(is_quoted), literal.site.end + u32::from(is_quoted));
         Ok((Write::code(Site { start, end, ..literal.site }, new.clone(), new), Some(20)))
@@ -168,6 +172,7 @@ pub(super) fn type_facts<'a>(
     let has_types = |file: &FileId| {
         ["ts", "tsx", "mts", "cts", "vue", "svelte", "astro"]
             .contains(&project.path(*file).rsplit('.').next().unwrap_or_default())
+            || project.text(*file).is_ok_and(|text| text.contains("PropTypes.number"))
     };
     let mut files: Vec<_> = files.filter(has_types).collect();
     files.sort_unstable();

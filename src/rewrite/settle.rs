@@ -110,11 +110,9 @@ fn attempt<'a>(world: World<'a>, entries: &Standing<'_, '_, 'a>) -> Result<Verif
     let arena = bumpalo::Bump::new();
     let mut pages = Pages::new(World { project, arena: &arena, patched: &patched, url: None });
     for (op, rewrite) in entries.iter().flat_map(|(_, entry)| entry.iter()) {
-        // Text between tags shows as it is written, which the outline has confirmed.
-        let is_markup =
-            |write: &Write| matches!(write, Write::Text(change) if change.literal.is_markup());
+        // Any other text shows as it is written, which the outline has confirmed.
         let files: Vec<FileId> = rewrite.writes.iter().map(|write| write.site().file).collect();
-        if !rewrite.writes.iter().all(is_markup)
+        if rewrite.is_in_doubt
             && !squash(&op.new).is_empty()
             && !pages.of(op).shows_new_text(op, &files)?
         {

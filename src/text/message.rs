@@ -10,6 +10,8 @@ pub(crate) enum Syntax {
     /// Inside an ICU plural, where `#` is the count.
     IcuPlural,
     VueI18n,
+    /// Before version 9 it has no escapes.
+    OldVueI18n,
     Paraglide,
 }
 
@@ -50,7 +52,9 @@ impl Parser<'_> {
     fn parts(&mut self, syntax: Syntax, depth: usize) -> Vec<Part> {
         let mut parts = Vec::new();
         while let Some(char) = self.message[self.at..].chars().next() {
-            if (char == '|' && syntax == Syntax::VueI18n) || (char == '}' && depth > 0) {
+            if (char == '|' && matches!(syntax, Syntax::VueI18n | Syntax::OldVueI18n))
+                || (char == '}' && depth > 0)
+            {
                 break;
             }
             let start = self.at;
@@ -80,11 +84,13 @@ impl Parser<'_> {
                 self.enclosed("$t(", ")").map(|_| Part::Value(None))
             }
             Syntax::I18next => self.enclosed("{{", "}}").map(named),
-            Syntax::VueI18n if rest.starts_with("@:") || rest.starts_with("@.") => {
+            Syntax::VueI18n | Syntax::OldVueI18n
+                if rest.starts_with("@:") || rest.starts_with("@.") =>
+            {
                 self.at += rest.find(' ').unwrap_or(rest.len());
                 Some(Part::Value(None))
             }
-            Syntax::VueI18n => self.enclosed("{", "}").map(named),
+            Syntax::VueI18n | Syntax::OldVueI18n => self.enclosed("{", "}").map(named),
             Syntax::Paraglide => self.enclosed("{", "}").map(|name| match name.strip_prefix('#') {
                 Some(name) => tag(name),
                 None if name.starts_with('/') => Part::Close,
@@ -178,6 +184,8 @@ pub(super) fn escape(syntax: Syntax, text: &str) -> Option<String> {
         let next = chars.peek().copied();
         match (syntax, char) {
             (Syntax::I18next, _) if text.contains("{{") || text.contains("$t(") => return None,
+            (Syntax::OldVueI18n, '{' | '|') => return None,
+            (Syntax::OldVueI18n, '@') if matches!(next, Some(':' | '.')) => return None,
             (Syntax::Paraglide, '{' | '}' | '\\') => spelled.extend(['\\', char]),
             (Syntax::VueI18n, '{' | '}' | '@' | '|') => spelled += &format!("{{'{char}'}}"),
             (Syntax::VueI18n, '\\') if next.is_none_or(|next| "{}@|\\".contains(next)) => {

@@ -129,6 +129,20 @@ pub(crate) fn fold_name(name: &str) -> String {
     name.chars().filter(char::is_ascii_alphanumeric).map(|char| char.to_ascii_lowercase()).collect()
 }
 
+/// Whether both give the same [`fold_name`].
+pub(crate) fn is_same_name(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|name| {
+        name.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase())
+    });
+    one.eq(other)
+}
+
+/// `ElButton` gives `Button`.
+pub(crate) fn without_prefix(name: &str) -> &str {
+    let second = name.char_indices().skip(1).take(3).find(|(_, char)| char.is_ascii_uppercase());
+    second.map_or(name, |(at, _)| &name[at..])
+}
+
 /// `aria-label` gives `ariaLabel`.
 pub(crate) fn camel_case(name: &str) -> String {
     let mut words = name.split('-');

@@ -1,9 +1,9 @@
 //! Files that are read without an import: globs, collections, static data and mock servers.
 
-use super::super::gap::may_show;
+use super::super::uses::Sink;
 use super::super::value::{Arguments, Foreign, Value};
 use super::super::{Evaluator, WILD, fits};
-use crate::ir::{Expr, FRONT_MATTER, FileId, Kind, Tag};
+use crate::ir::{Expr, FRONT_MATTER, FileId, Kind};
 use crate::lower::Language;
 use crate::project::{folder_of, folders_above, join, stem_of};
 use crate::text::fold_name;
@@ -40,19 +40,26 @@ impl<'a> Evaluator<'a> {
             ("content-collections", _) => {
                 return self.content_collection(from, name.strip_prefix("all")?);
             }
+            ("", "queryCollection" | "queryContent") => {
+                self.native(move |this, arguments| this.content_query(from, arguments.at(0)))
+            }
             ("", "useFetch" | "useLazyFetch") => self.native(move |this, arguments| {
                 let body = this.served(from, arguments.at(0)).unwrap_or(Value::UNKNOWN);
                 this.extended(Value::Later, &[("data", Value::Ref(this.alloc(body)))])
             }),
-            ("mockjs", "mock") | ("msw", "json") | (_, "cloneDeep") | ("lodash/cloneDeep", _) => {
-                self.identity()
-            }
+            ("mockjs", "mock")
+            | ("msw", "json")
+            | (_, "cloneDeep")
+            | ("lodash/cloneDeep", _)
+            | ("dompurify" | "isomorphic-dompurify", "sanitize")
+            | ("", "defineEventHandler" | "eventHandler") => self.identity(),
             _ => return None,
         })
     }
 
     /// `import(…)`, whose specifier may have unknown parts.
     pub(super) fn import_dynamically(&mut self, from: FileId, specifier: Value<'a>) -> Value<'a> {
+        self.note_sink(specifier, Sink::Address);
         let project = self.world.project;
         let mut modules = Vec::new();
         for specifier in self.spellings(specifier) {
@@ -172,7 +179,11 @@ impl<'a> Evaluator<'a> {
         else {
             return Value::UNKNOWN;
         };
-        let entry = |(file, id, data)| {
+        let entry = |(file, name, data)| {
+            let id = self.lazy(move |this| {
+                let slug = this.member(data, "slug");
+                this.or_default(slug, name)
+            });
             let rendered = self.extended(Value::UNKNOWN, &[("Content", Value::Module(file))]);
             self.extended(
                 rendered,
@@ -180,6 +191,37 @@ impl<'a> Evaluator<'a> {
             )
         };
         self.list(documents.into_iter().map(entry))
+    }
+
+    /// A query of Nuxt Content: the documents at `name`, or else all. Its conditions are not read.
+    fn content_query(&mut self, from: FileId, name: Value<'a>) -> Value<'a> {
+        let project = self.world.project;
+        let folder = format!("{}content/", project.package_of(from));
+        let mut documents = self.documents(&folder, "queryCo");
+        let name = self.known(name).unwrap_or_default().trim_matches('/');
+        let is_named = |(file, ..): &(FileId, Value, Value)| {
+            project.path(*file)[folder.len()..].split(['/', '.']).any(|part| part == name)
+        };
+        if documents.iter().any(is_named) {
+            documents.retain(is_named);
+        }
+        let document = |(file, _, data)| {
+            self.merged(&[Value::Later, data, self.object(&[("body", Value::Module(file))])])
+        };
+        let documents: Vec<_> = documents.into_iter().map(document).collect();
+        let one = self.either(documents);
+        self.query_of(one)
+    }
+
+    fn query_of(&self, document: Value<'a>) -> Value<'a> {
+        let (one, all) = (self.constant(document), self.constant(self.many(document)));
+        let narrowed = self.native(move |this, _| this.query_of(document));
+        let narrowing = ["path", "where", "order", "sort", "select", "only", "limit"]
+            .map(|name| (name, narrowed));
+        self.object(
+            &[&narrowing[..], &[("first", one), ("findOne", one), ("all", all), ("find", all)]]
+                .concat(),
+        )
     }
 
     /// `allPosts` of the content-collections package.
@@ -248,6 +290,15 @@ impl<'a> Evaluator<'a> {
             project.note_reader(file, stem_of(project.path(file)));
             return self.export(file, "default");
         }
+        let handlers = ["", ".get"].map(|method| format!("server/{relative}{method}"));
+        if let Some(file) =
+            handlers.iter().find_map(|handler| project.complete(project.package_of(from), handler))
+        {
+            project.note_reader(file, url);
+            return self
+                .export(file, "default")
+                .map(|handler| self.call(handler, &[Value::UNKNOWN]));
+        }
         let names_url = |expr: &Expr| {
             let mut names = false;
             expr.walk(&mut |inner| {
@@ -267,59 +318,5 @@ impl<'a> Evaluator<'a> {
             }
         }
         (!bodies.is_empty()).then(|| self.either(bodies))
-    }
-
-    /// What a site generator's theme may show around the Markdown page `page`.
-    pub(in crate::eval) fn site_settings(&mut self, page: FileId) -> Value<'a> {
-        let project = self.world.project;
-        let names = [".vuepress/config", ".vitepress/config", "docusaurus.config", "astro.config"];
-        let files = folders_above(project.path(page))
-            .flat_map(|folder| names.iter().filter_map(|name| project.complete(folder, name)));
-        let mut pending: Vec<_> = files.filter_map(|file| self.export(file, "default")).collect();
-        let mut settings = Vec::new();
-        while let Some(config) = pending.pop()
-            && self.spend(1)
-        {
-            if let Value::Foreign(helper) = self.force(config) {
-                pending.extend(helper.given);
-                continue;
-            }
-            // A theme names the parts of a page as it names their settings.
-            for (field, _) in self.fields(config).known {
-                match field.name {
-                    "theme" | "themeConfig" => pending.push(field.value),
-                    name if may_show(name, false) => {
-                        settings.push(self.part_of_gap(name, field.value))
-                    }
-                    _ => {}
-                }
-            }
-        }
-        let headings = self.headings(page);
-        settings.push(self.part_of_gap("toc", headings));
-        // Menus show the titles of other pages.
-        let is_page = |file: &&FileId| {
-            matches!(project.language(**file), Language::Markdown { .. }) && **file != page
-        };
-        for &other in project.all_holders().iter().filter(is_page) {
-            settings.push(self.path(Value::Module(other), &[FRONT_MATTER, "title"]));
-        }
-        self.list(settings)
-    }
-
-    /// The texts of a document's headings, which a table of contents repeats.
-    fn headings(&mut self, page: FileId) -> Value<'a> {
-        let mut texts = Vec::new();
-        let mut add = |inner: &'a Expr| {
-            texts.extend(if let Kind::Text(text) = &inner.kind { Some(text) } else { None })
-        };
-        self.world.module(page).into_iter().for_each(|module| {
-            module.walk(&mut |expr| {
-                if let Kind::Element(element) = &expr.kind && matches!(&element.tag, Tag::Html(tag) if matches!(&**tag, "h2" | "h3" | "h4")) {
-                    expr.walk(&mut add);
-                }
-            });
-        });
-        self.list(texts.into_iter().map(|text| Value::Text(self.literal(text))))
     }
 }

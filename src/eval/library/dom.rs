@@ -1,6 +1,7 @@
 //! Elements that a script makes or finds, as objects that its writes fill in.
 
 use super::super::Evaluator;
+use super::super::uses::Sink;
 use super::super::value::{Arguments, Value};
 use crate::ir::CHILDREN;
 
@@ -33,12 +34,16 @@ impl<'a> Evaluator<'a> {
         arguments: Arguments<'a>,
     ) -> Option<Value<'a>> {
         let first = arguments.at(0);
+        if matches!(name, "getElementById" | "querySelector" | "closest") {
+            self.note_sink(first, Sink::Name);
+        }
         let selector = match name {
             "createTextNode" => return Some(first),
             "createDocumentFragment" => return Some(self.object(&[(TAG, Value::Null)])),
             "createElement" => return Some(self.object(&[(TAG, first)])),
             "getElementById" => return Some(self.found_element("", "id", first)),
             "querySelector" | "closest" => self.known(first).unwrap_or_default(),
+            "$" | "jQuery" => self.known(first).filter(|selector| !selector.contains('<'))?,
             _ => return None,
         };
         let last = selector
@@ -47,7 +52,7 @@ impl<'a> Evaluator<'a> {
             .filter(|last| !last.contains([',', '[', ':']))
             .unwrap_or_default();
         let (tag, rest) = last.split_at(last.find(['#', '.']).unwrap_or(last.len()));
-        let names = self.computed(&rest.replace(['#', '.'], " ").trim_start(), 0);
+        let names = self.computed(rest.replace(['#', '.'], " ").trim_start(), 0);
         Some(self.found_element(tag, if rest.starts_with('#') { "id" } else { "className" }, names))
     }
 

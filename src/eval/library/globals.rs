@@ -1,10 +1,11 @@
 //! The language's own globals, and the functions that the lowerers make up.
 
 use super::super::call::CALL;
-use super::super::value::{Entry, Times, Value};
+use super::super::value::{Closure, Entry, Times, Value};
 use super::super::{Evaluator, Scope};
 use super::PARAMS;
-use crate::ir::{CHILDREN, PROPS};
+use crate::ir::{CHILDREN, PROPS, Pattern};
+use crate::text::camel_case;
 
 impl<'a> Evaluator<'a> {
     pub(super) fn language_global(
@@ -27,8 +28,17 @@ impl<'a> Evaluator<'a> {
             "%astro" => self.native(|this, arguments| {
                 let (props, params) =
                     (arguments.at(0), this.provided(PARAMS).unwrap_or(Value::UNKNOWN));
-                this.extended(Value::UNKNOWN, &[("props", props), ("params", params)])
+                let fields = [
+                    ("props", props),
+                    ("params", params),
+                    ("url", this.page_url()),
+                    ("slots", this.astro_slots(props)),
+                ];
+                this.extended(Value::UNKNOWN, &fields)
             }),
+            "defineEmits" => self.constant(self.emitter(props(), "@")),
+            "$emit" => self.emitter(props(), "@"),
+            "%dispatcher" => self.constant(self.emitter(props(), "on:")),
             "%render_slot" => self.native(|this, arguments| this.render_slot(arguments.at(0))),
             "$$props" | "$$restProps" | "$attrs" => props(),
             "$props" => self.object(&[(CALL, self.constant(props()))]),
@@ -65,8 +75,7 @@ impl<'a> Evaluator<'a> {
             }),
             "Promise" => {
                 let identity = self.identity();
-                let executor =
-                    self.native(|this, arguments| this.foreign("", "Promise", arguments.0));
+                let executor = self.native(|this, arguments| this.resolved(arguments.at(0)));
                 self.extended(
                     Value::UNKNOWN,
                     &[(CALL, executor), ("resolve", identity), ("all", identity)],
@@ -94,7 +103,13 @@ impl<'a> Evaluator<'a> {
             ("Object", "hasOwn") => self.native(|this, arguments| {
                 Value::from_truth(this.has(arguments.at(0), arguments.at(1)))
             }),
-            ("Object", "freeze") => self.identity(),
+            ("Object", "freeze") | ("DOMPurify", "sanitize") => self.identity(),
+            ("$" | "jQuery", "each") => self.native(|this, arguments| {
+                let visit = this.native(move |this, item| {
+                    this.call(arguments.at(1), &[item.at(1), item.at(0)])
+                });
+                this.repeat(arguments.at(0), visit)
+            }),
             ("Object", "assign") => {
                 self.native(|this, arguments| match this.force(arguments.at(0)) {
                     function if function.is_function() => {
@@ -108,6 +123,55 @@ impl<'a> Evaluator<'a> {
             }),
             _ => return None,
         })
+    }
+
+    /// What a promise's executor hands to its first parameter.
+    fn resolved(&mut self, executor: Value<'a>) -> Value<'a> {
+        let Value::Closure(Closure { function, scope, .. }) = self.force(executor) else {
+            return Value::UNKNOWN;
+        };
+        let Some(Pattern::Name(resolve)) = function.params.first() else { return Value::UNKNOWN };
+        let scope = self.enter(&function.body, scope, &function.params, &[Value::Later; 2]);
+        let mut calls = Vec::new();
+        self.find_in_block(
+            &function.body,
+            scope,
+            &|expr| matches!(expr.called(), Some((name, [_])) if *name == **resolve),
+            &mut calls,
+        );
+        self.call(executor, &[Value::Later; 2]);
+        let values: Vec<_> = calls
+            .iter()
+            .filter_map(|(call, scope)| Some(self.eval(&call.called()?.1[0], scope)))
+            .collect();
+        if values.is_empty() { Value::UNKNOWN } else { self.either(values) }
+    }
+
+    /// The function with which a component calls its caller's handlers, whose props have `prefix`.
+    pub(super) fn emitter(&self, props: Value<'a>, prefix: &'static str) -> Value<'a> {
+        self.native(move |this, arguments| {
+            let handler = match this.known(arguments.at(0)) {
+                Some(event) if event.starts_with("update:") || event == "input" => Value::UNKNOWN,
+                Some(event) if prefix == "@" => {
+                    this.member(props, this.intern(&camel_case(&format!("@{event}"))))
+                }
+                Some(event) => this.member(props, this.intern(&format!("{prefix}{event}"))),
+                None => Value::UNKNOWN,
+            };
+            let event = [this.object(&[("detail", arguments.at(1))])];
+            this.call(
+                handler,
+                if prefix == "@" { arguments.0.get(1..).unwrap_or_default() } else { &event },
+            )
+        })
+    }
+
+    fn astro_slots(&self, props: Value<'a>) -> Value<'a> {
+        let slots = self.lazy(move |this| this.slots(props));
+        let has =
+            self.native(move |this, arguments| Value::from_truth(this.has(slots, arguments.at(0))));
+        let render = self.native(move |this, arguments| this.index(slots, arguments.at(0)));
+        self.object(&[("has", has), ("render", render)])
     }
 
     fn array_global(&self) -> Value<'a> {

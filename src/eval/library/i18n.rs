@@ -48,26 +48,31 @@ impl<'a> Evaluator<'a> {
         let is_i18next = |this: &Self| {
             package.contains("i18next") || this.world.project.depends_on(from, "i18next")
         };
+        let is_old = name.contains(['$', 'I'])
+            && self.world.project.major_version(from, "vue-i18n").is_some_and(|major| major < 9);
+        let vue = if is_old { Syntax::OldVueI18n } else { Syntax::VueI18n };
         Some(match (package, name) {
             (_, "%translate") => self.translator(new(Syntax::I18next)),
-            ("", "$t" | "$tc") => self.translator(new(if is_i18next(self) {
-                Syntax::I18next
-            } else {
-                Syntax::VueI18n
-            })),
-            ("", "$tm") => {
-                self.translator(Translator { is_raw_alone: true, ..new(Syntax::VueI18n) })
+            ("", "$t" | "$tc") => {
+                self.translator(new(if is_i18next(self) { Syntax::I18next } else { vue }))
             }
+            ("", "$tm") => self.translator(Translator { is_raw_alone: true, ..new(vue) }),
             (_, "useI18n") => {
-                let t = self.translator(new(Syntax::VueI18n));
-                let raw =
-                    self.translator(Translator { is_raw_alone: true, ..new(Syntax::VueI18n) });
-                self.constant(
-                    self.extended(
-                        Value::UNKNOWN,
-                        &[("t", t), ("tm", raw), ("rt", self.identity())],
-                    ),
-                )
+                let t = self.translator(new(vue));
+                let raw = self.translator(Translator { is_raw_alone: true, ..new(vue) });
+                self.constant(self.extended(
+                    Value::UNKNOWN,
+                    &[
+                        ("t", t),
+                        ("tm", raw),
+                        (
+                            "rt",
+                            self.native(move |this, arguments| {
+                                this.format(vue, arguments.at(0), arguments.at(1), false)
+                            }),
+                        ),
+                    ],
+                ))
             }
             ("svelte-i18n", "_" | "t" | "format") => self.translator(new(Syntax::Icu)),
             ("i18next", "t") => self.translator(new(Syntax::I18next)),
@@ -81,6 +86,22 @@ impl<'a> Evaluator<'a> {
                     (this.known(namespace), this.member(arguments.at(1), "keyPrefix"));
                 let t = this.translator(Translator { namespace, prefix, ..new(Syntax::I18next) });
                 this.extended(Value::UNKNOWN, &[("t", t), ("0", t)])
+            }),
+            (_, "withTranslation") => self.native(move |this, arguments| {
+                let namespace = this.known(arguments.at(0));
+                let given = this.object(&[(
+                    "t",
+                    this.translator(Translator { namespace, ..new(Syntax::I18next) }),
+                )]);
+                this.native(move |this, wrapped| {
+                    this.native(move |this, props| {
+                        this.node(
+                            "",
+                            Some(wrapped.at(0)),
+                            this.merged(&[Value::Later, props.at(0), given]),
+                        )
+                    })
+                })
             }),
             (_, "useTranslations" | "getTranslations") => self.native(move |this, arguments| {
                 let prefix = if let options @ Value::Object(_) = this.force(arguments.at(0)) {
@@ -112,9 +133,7 @@ impl<'a> Evaluator<'a> {
             (_, "I18nT") => self.native(move |this, arguments| {
                 let [key, tag] = ["keypath", "tag"].map(|name| this.member(arguments.at(0), name));
                 let slots = this.slots(arguments.at(0));
-                let text = this
-                    .translate(new(Syntax::VueI18n), key, slots, false)
-                    .unwrap_or(Value::UNKNOWN);
+                let text = this.translate(new(vue), key, slots, false).unwrap_or(Value::UNKNOWN);
                 if let Value::Null = tag {
                     text
                 } else {
@@ -133,6 +152,17 @@ impl<'a> Evaluator<'a> {
 
     /// `i18n.t` and `i18n.global.t`.
     pub(super) fn i18n_member(&mut self, owner: &'a Foreign<'a>, name: &str) -> Option<Value<'a>> {
+        if name == "getFixedT" {
+            return Some(self.native(|this, arguments| {
+                let namespace = this.known(arguments.at(1));
+                this.translator(Translator {
+                    syntax: Syntax::I18next,
+                    namespace,
+                    prefix: arguments.at(2),
+                    is_raw_alone: false,
+                })
+            }));
+        }
         let package = if owner.package.contains("i18next") { "i18next" } else { "" };
         (name == "t" && owner.package.contains("i18n")).then(|| {
             self.i18n_export(self.site.file, package, if package.is_empty() { "$t" } else { "t" })
@@ -154,8 +184,18 @@ impl<'a> Evaluator<'a> {
                     .get(second, "ns")
                     .and_then(|namespace| this.known(namespace))
                     .or(translator.namespace);
+                let translator = Translator { namespace, ..translator };
+                let context = this.get(second, "context").filter(|_| {
+                    translator.syntax == Syntax::I18next && matches!(second, Value::Object(_))
+                });
+                let in_context = context.and_then(|context| {
+                    let keys = [key, this.computed("_", 0), context];
+                    let plain = if this.known(context).is_some() { Value::Null } else { key };
+                    let keys = this.either([this.concat(keys), plain]);
+                    this.translate(translator, keys, values, has_tags)
+                });
                 let translated =
-                    this.translate(Translator { namespace, ..translator }, key, values, has_tags);
+                    in_context.or_else(|| this.translate(translator, key, values, has_tags));
                 translated
                     .or_else(|| Some(this.format(translator.syntax, default?, values, false)))
                     .unwrap_or(Value::UNKNOWN)
@@ -225,9 +265,7 @@ impl<'a> Evaluator<'a> {
             for prefix in &prefixes {
                 let key =
                     if prefix.is_empty() { key.to_owned() } else { format!("{prefix}.{key}") };
-                self.catalogs()
-                    .iter()
-                    .for_each(|catalog| self.find_in_catalog(*catalog, namespace, &key, found));
+                found.extend(self.messages(namespace, key));
             }
         }
         if !guessed.is_empty() {
@@ -249,6 +287,34 @@ impl<'a> Evaluator<'a> {
         } else {
             self.format(translator.syntax, messages, values, has_tags)
         })
+    }
+
+    fn messages(&mut self, namespace: Option<&str>, key: String) -> &'a [Value<'a>] {
+        let project = self.world.project;
+        let entry = (project.package_of(self.site.file), namespace.map(str::to_owned), key);
+        if let Some(known) = self.library.messages.get(&entry) {
+            return known;
+        }
+        // An app's own catalogs come before other apps', and the default namespace before others.
+        let mut catalogs = self.catalogs().to_vec();
+        let rank = |catalog: &Catalog| {
+            (
+                project.package_of(catalog.file) != entry.0,
+                namespace.is_none() && catalog.namespace.is_some_and(|name| name != "translation"),
+            )
+        };
+        catalogs.sort_by_cached_key(rank);
+        let mut found = Vec::new();
+        for peers in catalogs.chunk_by(|one, other| rank(one) == rank(other)) {
+            if found.is_empty() || entry.2.contains(WILD) {
+                peers.iter().for_each(|catalog| {
+                    self.find_in_catalog(*catalog, namespace, &entry.2, &mut found)
+                });
+            }
+        }
+        let found = self.slice(&found);
+        self.library.messages.extend((!self.is_exhausted()).then_some((entry, found)));
+        found
     }
 
     fn find_in_catalog(
@@ -402,6 +468,12 @@ impl<'a> Evaluator<'a> {
             _ => message,
         });
         self.map_pieces(message, &mut |this, piece| {
+            for (bit, new) in this.watch.new_texts(piece.taint) {
+                this.note(
+                    if new.contains(['{', '<', '|', '@', '$']) { bit } else { 0 },
+                    UseKind::Inspected,
+                );
+            }
             let parts = message::parse(syntax, piece.text, has_tags);
             this.message_parts(piece, &mut parts.iter(), values)
         })

@@ -3,6 +3,7 @@
 use super::super::Evaluator;
 use super::super::call::CALL;
 use super::super::mutation::Change;
+use super::super::uses::Sink;
 use super::super::value::{Arguments, Foreign, Node, Times, Value};
 use crate::ir::{CHILDREN, FileId};
 
@@ -93,9 +94,37 @@ impl<'a> Evaluator<'a> {
                 })
             }
             (_, "cva" | "tv") => self.native(|this, arguments| {
-                this.constant(this.list([arguments.at(0), Value::Later]))
+                this.native(move |this, variants| {
+                    this.note_sink(variants.at(0), Sink::Name);
+                    this.list([arguments.at(0), Value::Later])
+                })
             }),
-            ("zustand", "create" | "default") => self.native(Self::create_store),
+            ("solid-js", "createSignal") => self.native(|this, arguments| {
+                let state = this.state(arguments.at(0));
+                let [value, setter] = [0, 1].map(|at| this.index(state, Value::number(at)));
+                this.list([this.constant(value), setter])
+            }),
+            ("solid-js", "createMemo") => self.identity(),
+            ("solid-js", "For") => self.native(|this, arguments| {
+                let [list, body] =
+                    ["each", CHILDREN].map(|name| this.member(arguments.at(0), name));
+                this.map(list, body)
+            }),
+            ("solid-js", "Show") => self.native(|this, arguments| {
+                let [test, then, otherwise] =
+                    ["when", CHILDREN, "fallback"].map(|name| this.member(arguments.at(0), name));
+                let then = this.call(then, &[this.constant(test)]);
+                match this.truth(test) {
+                    Some(truth) => {
+                        if truth {
+                            then
+                        } else {
+                            otherwise
+                        }
+                    }
+                    None => this.either([then, otherwise]),
+                }
+            }),
             (_, "useQuery" | "useSuspenseQuery" | "useAsyncData" | "useLazyAsyncData")
             | ("swr", "default") => self.native(Self::query),
             _ if is_icon.iter().any(|known| package.starts_with(known)) && name != "*" => {
@@ -130,7 +159,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A piece of state and its setter.
-    fn state(&mut self, initial: Value<'a>) -> Value<'a> {
+    pub(super) fn state(&mut self, initial: Value<'a>) -> Value<'a> {
         let (file, key) = (self.site.file, self.call_key());
         let value = self.lazy(move |this| {
             let stored = this.stored_values(file, key);
@@ -144,7 +173,7 @@ impl<'a> Evaluator<'a> {
         self.list([value, setter])
     }
 
-    fn stored_values(&self, file: FileId, key: &'a str) -> Vec<Value<'a>> {
+    pub(super) fn stored_values(&self, file: FileId, key: &'a str) -> Vec<Value<'a>> {
         self.agenda.stored(file, key).into_iter().map(|(.., value)| value).collect()
     }
 
@@ -230,19 +259,6 @@ impl<'a> Evaluator<'a> {
     pub(super) fn portal(&mut self, content: Value<'a>) -> Value<'a> {
         self.agenda.add_root(content, true);
         Value::Null
-    }
-
-    /// A Zustand store, as the hook that reads it.
-    fn create_store(&mut self, arguments: Arguments<'a>) -> Value<'a> {
-        let Some(&define) = arguments.0.first() else { return self.native(Self::create_store) };
-        let state = self.lazy(move |this| {
-            let state = this.call(define, &[Value::Later, Value::Later]);
-            this.reactive(state)
-        });
-        let hook = self.native(move |this, arguments| {
-            arguments.0.first().map_or(state, |select| this.call(*select, &[state]))
-        });
-        self.extended(state, &[(CALL, hook)])
     }
 
     /// A hook that loads data with a function of the project's.

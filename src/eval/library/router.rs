@@ -14,6 +14,8 @@ pub(in crate::eval) const DATA: &str = "%data";
 pub(in crate::eval) const PAGE: &str = "%page";
 /// The context that holds the pattern of the routes around a nested table.
 const BASE: &str = "%base";
+/// The context that holds the path at which the app is served.
+const MOUNT: &str = "%mount";
 /// The context that says that routes live in the URL's fragment, which the host leaves out.
 const HASH: &str = "%hash";
 
@@ -42,15 +44,32 @@ impl<'a> Evaluator<'a> {
         let is_router = package.contains("rout")
             || ["@remix-run", "wouter", "gatsby"].iter().any(|known| package.starts_with(known));
         Some(match name {
-            "default" if package == "next/link" => self.element_like("a"),
+            "default" if package == "next/link" => self.link(),
+            "page" if package.starts_with("$app/") => self.lazy(|this| {
+                let (data, url) = (this.inject(DATA, Value::UNKNOWN), this.page_url());
+                this.extended(Value::UNKNOWN, &[("data", data), ("url", url)])
+            }),
+            "$route" | "$router" => self.with_routes(from, &name[1..]),
+            "useRoute" | "useRouter" if package == "vue-router" => self.native(move |this, _| {
+                this.with_routes(from, if name == "useRoute" { "route" } else { "router" })
+            }),
             "useParams" => context(self, PARAMS),
             _ if !is_router => return None,
-            "Link" | "NavLink" | "RouterLink" => self.element_like("a"),
+            "Link" | "NavLink" | "RouterLink" => self.link(),
             "Outlet" => context(self, OUTLET),
             "useLoaderData" => self.native(|this, _| this.inject(DATA, Value::UNKNOWN)),
             "Navigate" | "Redirect" | "Scripts" | "HeadContent" | "ScrollRestoration" | "Meta"
             | "Links" => self.constant(Value::Null),
-            "BrowserRouter" | "Router" => self.transparent(),
+            "BrowserRouter" | "Router" => self.native(|this, arguments| {
+                let (base, content) = (
+                    this.path(arguments.at(0), &["basename"]),
+                    this.member(arguments.at(0), CHILDREN),
+                );
+                if let Value::Text(_) = base {
+                    this.provide(MOUNT, base);
+                }
+                content
+            }),
             "HashRouter" | "MemoryRouter" => self.native(|this, arguments| {
                 this.provide(HASH, Value::Null);
                 this.member(arguments.at(0), CHILDREN)
@@ -115,8 +134,36 @@ impl<'a> Evaluator<'a> {
         self.get(record, "loader").map_or(Value::UNKNOWN, |loader| self.call(loader, &[request]))
     }
 
-    /// The view of the table that the app gives to Vue's router.
+    /// The page's URL, as far as it is known.
+    pub(super) fn page_url(&mut self) -> Value<'a> {
+        let Some(url) = self.world.url.filter(|_| !self.agenda.is_active()) else {
+            return Value::UNKNOWN;
+        };
+        let path: String = url.iter().flat_map(|segment| ["/", segment]).collect();
+        let spellings = [format!("{path}/"), if path.is_empty() { "/".to_owned() } else { path }];
+        let spellings = spellings.map(|path| self.computed(&path, 0));
+        let path = self.either(spellings);
+        self.extended(Value::UNKNOWN, &[("pathname", path)])
+    }
+
+    /// Vue's router or its current route, which may hold anything of the app's table.
+    pub(super) fn with_routes(&mut self, from: FileId, name: &'a str) -> Value<'a> {
+        let tables = self.lazy(move |this| {
+            let tables = this.vue_tables(from);
+            this.list(tables.into_iter().map(|(table, _)| table))
+        });
+        self.foreign("", name, &[tables])
+    }
+
     fn vue_routes(&mut self, from: FileId) -> Value<'a> {
+        let tables = self.vue_tables(from);
+        let views: Vec<_> =
+            tables.into_iter().map(|(table, is_hash)| self.routed(table, is_hash)).collect();
+        if views.is_empty() { Value::UNKNOWN } else { self.either(views) }
+    }
+
+    /// The tables that the app gives to Vue's router, and whether each routes by the URL's fragment.
+    fn vue_tables(&mut self, from: FileId) -> Vec<(Value<'a>, bool)> {
         let project = self.world.project;
         let package = project.package_of(from);
         let usual =
@@ -136,18 +183,18 @@ impl<'a> Evaluator<'a> {
                 .collect();
         }
         let is_router = |expr: &Expr| expr.field("routes").is_some();
-        let mut views = Vec::new();
+        let mut tables = Vec::new();
         for file in files {
+            project.note_reader(file, ".meta");
             let is_hash = project
                 .text(file)
                 .is_ok_and(|text| text.contains("HashHistory(") || !text.contains("history"));
             for (options, scope) in self.find_exprs(file, &is_router) {
                 let options = self.eval(options, scope);
-                let table = self.member(options, "routes");
-                views.push(self.routed(table, is_hash));
+                tables.push((self.member(options, "routes"), is_hash));
             }
         }
-        if views.is_empty() { Value::UNKNOWN } else { self.either(views) }
+        tables
     }
 
     pub(in crate::eval) fn params(&mut self, params: &Params) -> Value<'a> {
@@ -165,6 +212,12 @@ impl<'a> Evaluator<'a> {
             .world
             .url
             .filter(|_| !is_hash && self.provided(HASH).is_none() && !self.agenda.is_active());
+        let mount = self
+            .provided(MOUNT)
+            .and_then(|mount| self.known(mount))
+            .map(Pattern::segments)
+            .unwrap_or_default();
+        let url = url.map(|url| url.strip_prefix(&mount[..]).unwrap_or(url));
         let base = self.provided(BASE).and_then(|base| self.known(base)).unwrap_or_default();
         let mut fits = Vec::new();
         self.fit_table(table, base, url, &mut Vec::new(), &mut fits);
@@ -229,7 +282,15 @@ impl<'a> Evaluator<'a> {
             if self.is_table(children) {
                 self.fit_table(children, &full, url, above, fits);
             }
-            let score = url.map(|url| Pattern::new(&full).fit(url));
+            // Before version 6, React Router's routes also fit every URL below them.
+            let is_prefix = matches!(entry, Value::Node(_))
+                && ["element", "Component", "index"]
+                    .iter()
+                    .all(|name| self.get(record, name).is_none())
+                && !matches!(self.path(record, &["exact"]), Value::Bool(true));
+            let below =
+                |url| is_prefix.then(|| Pattern::new(&format!("{full}/*")).fit(url)).flatten();
+            let score = url.map(|url| Pattern::new(&full).fit(url).or_else(|| below(url)));
             let redirects = self.get(record, "redirect").is_some();
             let is_outdone = |(score, _): &(i32, Params)| {
                 fits[before..].iter().any(|fit| fit.score >= Some(*score))

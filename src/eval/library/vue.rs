@@ -2,7 +2,7 @@
 
 use super::super::Evaluator;
 use super::super::call::CALL;
-use super::super::value::{Arguments, Entry, Field, Value};
+use super::super::value::{Entry, Field, Value};
 use super::{OUTLET, PAGE};
 use crate::ir::{CHILDREN, Expr, FileId, Kind};
 
@@ -19,7 +19,7 @@ impl<'a> Evaluator<'a> {
             Value::Ref(this.alloc(this.lazy(move |this| this.call(getter, &[]))))
         });
         Some(match (package, name) {
-            (_, "ref" | "shallowRef" | "writable" | "readable") => {
+            (_, "ref" | "shallowRef" | "writable" | "readable" | "signal" | "useSignal") => {
                 self.native(|this, arguments| this.state_ref(arguments.at(0)))
             }
             ("", "useState") => self.native(|this, arguments| {
@@ -67,8 +67,12 @@ impl<'a> Evaluator<'a> {
                 this.known(arguments.at(0))
                     .map_or(Value::UNKNOWN, |key| this.inject(key, arguments.at(1)))
             }),
-            (_, "defineStore") => self.native(Self::define_store),
-            (_, "watch" | "watchEffect" | "onMounted" | "onMount" | "useHead" | "useSeoMeta") => {
+
+            (_, "watch") => self.native(|this, arguments| {
+                let value = this.call(arguments.at(0), &[]);
+                this.call(arguments.at(1), &[value, value])
+            }),
+            (_, "watchEffect" | "onMounted" | "onMount" | "useHead" | "useSeoMeta") => {
                 self.constant(Value::Null)
             }
             _ => return None,
@@ -89,7 +93,7 @@ impl<'a> Evaluator<'a> {
                 let content = this.member(arguments.at(0), CHILDREN);
                 this.portal(content)
             }),
-            "routerlink" | "nuxtlink" | "nuxtlinklocale" => self.element_like("a"),
+            "routerlink" | "nuxtlink" | "nuxtlinklocale" => self.link(),
             "nuxtimg" => self.element_like("img"),
             "nuxtpage" | "nuxt" => {
                 self.native(|this, _| this.provided(OUTLET).unwrap_or(Value::UNKNOWN))
@@ -206,19 +210,44 @@ impl<'a> Evaluator<'a> {
         });
         let methods = self.member(options, "methods");
         let setup = self.lazy(move |this| this.setup(options, props));
-        let translate = self.i18n_export(self.site.file, "", "$t").unwrap_or(Value::UNKNOWN);
+        let file = self.site.file;
+        let translate = self.i18n_export(file, "", "$t").unwrap_or(Value::UNKNOWN);
         let own = self.object(&[
             ("$t", translate),
-            ("$route", Value::UNKNOWN),
-            ("$store", Value::UNKNOWN),
-            ("$router", self.foreign("", "router", &[])),
+            ("$route", self.lazy(move |this| this.with_routes(file, "route"))),
+            ("$router", self.lazy(move |this| this.with_routes(file, "router"))),
+            ("$store", self.lazy(Self::app_state)),
+            ("$emit", self.emitter(props, "@")),
         ]);
-        self.merged(&[own, props, data, computed, methods, setup])
+        let mixins = self.lazy(move |this| {
+            let mixins = this.member(options, "mixins");
+            let mixins: Vec<_> = this
+                .items(mixins)
+                .iter()
+                .filter_map(|mixin| {
+                    matches!(this.force(mixin.value), Value::Object(_))
+                        .then(|| this.nested(|this| this.instance(mixin.value, props)))
+                })
+                .collect();
+            this.merged(&mixins)
+        });
+        let instance = self.merged(&[mixins, own, props, data, computed, methods, setup]);
+        self.put_on_agenda(self.lazy(move |this| {
+            let watchers = this.member(options, "watch");
+            for (watcher, _) in this.fields(watchers).known {
+                let value = this.member(instance, watcher.name);
+                let handler = this.get(watcher.value, "handler").unwrap_or(watcher.value);
+                this.call(handler, &[value, value]);
+            }
+            Value::Null
+        }));
+        instance
     }
 
     fn setup(&mut self, options: Value<'a>, props: Value<'a>) -> Value<'a> {
         let slots = self.lazy(move |this| this.slots(props));
-        let context = self.extended(Value::Later, &[("slots", slots)]);
+        let context =
+            self.extended(Value::Later, &[("slots", slots), ("emit", self.emitter(props, "@"))]);
         self.get(options, "setup").map_or(Value::Null, |setup| self.call(setup, &[props, context]))
     }
 
@@ -232,24 +261,5 @@ impl<'a> Evaluator<'a> {
             .get(options, "render")
             .or_else(|| self.get(options, "setup").map(|_| self.setup(options, props)))?;
         self.force(render).is_function().then(|| self.call(render, &[self.create_element()]))
-    }
-
-    /// A Pinia store, as the hook that gives it.
-    fn define_store(&mut self, arguments: Arguments<'a>) -> Value<'a> {
-        let definition = arguments.0.last().copied().unwrap_or(Value::UNKNOWN);
-        let store = self.lazy(move |this| {
-            if this.force(definition).is_function() {
-                return this.call(definition, &[]);
-            }
-            let state = this.call_method(definition, "state", &[]);
-            let state = this.reactive(state);
-            let getters = this.member(definition, "getters");
-            let getters = this.map_values(getters, move |this, getter| {
-                this.lazy(move |this| this.call(getter, &[state]))
-            });
-            let actions = this.member(definition, "actions");
-            this.merged(&[Value::Later, actions, getters, state])
-        });
-        self.extended(store, &[(CALL, self.constant(store))])
     }
 }

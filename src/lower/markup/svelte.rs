@@ -47,7 +47,11 @@ fn instance(lowerer: &mut Lowerer, block: &Element) -> Vec<Stmt> {
         }
         other => other,
     };
-    statements.into_iter().map(rewrite).collect()
+    let mut statements: Vec<_> = statements.into_iter().map(rewrite).collect();
+    // Unlike the import, this knows the component's props.
+    let site = lowerer.site(block.range.clone());
+    statements.push(Stmt::Let(Pattern::name("createEventDispatcher"), site.name("%dispatcher")));
+    statements
 }
 
 fn role(code: &str) -> Role {

@@ -1,11 +1,12 @@
 //! Vue's single-file components.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::tree::{Attribute, Element, Node};
 use super::{merge_classes, raw_html, slot, slot_prop, tag};
 use crate::ir::{
-    DEFAULT, Expr, Key, Kind, MESSAGES, PROPS, Pattern, Property, Site, Stmt, Tag, WITH,
+    DEFAULT, Expr, Key, Kind, MESSAGES, Operator, PROPS, Pattern, Property, Site, Stmt, Tag, WITH,
 };
 use crate::lower::{Grammar, Lowerer, json, script, yaml};
 use crate::text::{Dialect, Host, camel_case};
@@ -86,7 +87,11 @@ pub(in crate::lower) fn views(lowerer: &mut Lowerer, nodes: &[Node]) -> Vec<Expr
             }
         };
         let mut view = repeated(lowerer, node);
-        if let Some(test) = node.attribute("v-if").or(node.attribute("v-else-if")) {
+        if let Some(test) = node
+            .attribute("v-if")
+            .or(node.attribute("v-else-if"))
+            .filter(|_| !tests_each_item(lowerer, node))
+        {
             let nothing = view.site.null();
             view = code(lowerer, test).choose(view, otherwise.take().unwrap_or(nothing));
         }
@@ -112,8 +117,25 @@ fn code(lowerer: &mut Lowerer, attribute: &Attribute) -> Expr {
     script::expression(lowerer, attribute.range.clone(), host(lowerer, attribute), Vec::new())
 }
 
+/// Whether `v-if` names a variable of the `v-for` beside it, which Vue 2 runs first.
+fn tests_each_item(lowerer: &Lowerer, node: &Element) -> bool {
+    let words = |name| {
+        lowerer
+            .attribute_text(node, name)
+            .split(|char: char| !char.is_alphanumeric() && char != '_')
+            .filter(|word| !word.is_empty())
+    };
+    words("v-for")
+        .take_while(|word| !matches!(*word, "in" | "of"))
+        .any(|name| words("v-if").any(|word| word == name))
+}
+
 fn repeated(lowerer: &mut Lowerer, node: &Element) -> Expr {
-    let view = element(lowerer, node);
+    let mut view = element(lowerer, node);
+    if let Some(test) = node.attribute("v-if").filter(|_| tests_each_item(lowerer, node)) {
+        let nothing = view.site.null();
+        view = code(lowerer, test).choose(view, nothing);
+    }
     let Some(each) = node.attribute("v-for") else { return view };
     let source = lowerer.text(each.range.clone());
     let is_keyword = |word: &&str| matches!(*word, "in" | "of");
@@ -138,7 +160,14 @@ fn element(lowerer: &mut Lowerer, element: &Element) -> Expr {
     merge_classes(site, &mut props);
     let tag = match (name, element.attribute(":is").or(element.attribute("v-bind:is"))) {
         ("template", _) => return site.list(views(lowerer, &element.children)),
-        ("slot", _) if element.attribute(":name").is_some() => return site.unknown(),
+        ("slot", _) if let Some(name) = element.attribute(":name") => {
+            let name = site.joined(vec![site.fixed("#"), code(lowerer, name)]);
+            let content =
+                site.expr(Kind::Member(Box::new(site.name(PROPS)), Key::Computed(Box::new(name))));
+            return content
+                .call(vec![site.object(props)])
+                .binary(Operator::Coalesce, site.list(views(lowerer, &element.children)));
+        }
         ("slot", _) => {
             return slot(
                 site,
@@ -194,7 +223,22 @@ fn prop(lowerer: &mut Lowerer, attribute: &Attribute) -> Option<Property> {
             Grammar::TypeScript,
             host(lowerer, attribute),
         );
-        return Some(Property::named(name, site.function(Vec::new(), body, site.null())));
+        let handler = match <[_; 1]>::try_from(body) {
+            Ok([Stmt::Expr(function)])
+                if matches!(
+                    function.kind,
+                    Kind::Name(_) | Kind::Member(..) | Kind::Function(_)
+                ) =>
+            {
+                function
+            }
+            body => site.function(
+                vec![Pattern::name("$event")],
+                body.map_or_else(|body| body, Vec::from),
+                site.null(),
+            ),
+        };
+        return Some(Property::named(&camel_case(&name.replace("v-on:", "@")), handler));
     } else if name == "v-bind" {
         return Some(Property::Spread(code(lowerer, attribute)));
     } else if let Some(model) = name.strip_prefix("v-model") {
@@ -242,14 +286,39 @@ fn slots(lowerer: &mut Lowerer, element: &Element, tag: &Tag) -> Vec<Property> {
     if let Some(only) = filled(element) {
         return vec![only];
     }
-    let is_slot = |node: &Node| matches!(node, Node::Element(child) if child.name == "template" && slot_directive(child).is_some());
-    let (mut slots, mut rest) = (Vec::new(), Vec::new());
-    for child in element.children.iter().filter(|child| is_slot(child)) {
-        if let Node::Element(child) = child {
-            slots.extend(filled(child));
+    let is_component = !matches!(tag, Tag::Html(_));
+    let is_new_slot = |child: &Element| child.name == "template" && slot_directive(child).is_some();
+    let is_old_slot = |child: &Element| {
+        is_component && child.attribute("slot").or(child.attribute("slot-scope")).is_some()
+    };
+    let is_slot = |node: &Node| matches!(node, Node::Element(child) if is_new_slot(child) || is_old_slot(child));
+    let children = element
+        .children
+        .iter()
+        .filter_map(|node| if let Node::Element(child) = node { Some(child) } else { None });
+    let mut slots: Vec<_> =
+        children.clone().filter(|child| is_new_slot(child)).filter_map(filled).collect();
+    // Vue 2 names a slot in an attribute, which several children may share.
+    let mut old_slots = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
+    for child in children.filter(|child| is_old_slot(child)) {
+        let (names, content) =
+            old_slots.entry(slot_prop(lowerer.attribute_text(child, "slot"))).or_default();
+        if let Some(scope) = child.attribute("slot-scope") {
+            *names = script::patterns(lowerer, scope.range.clone());
         }
+        let is_conditional =
+            ["v-if", "v-else-if", "v-else"].iter().any(|name| child.attribute(name).is_some());
+        let view = repeated(lowerer, child);
+        content.push(if is_conditional { site.unknown().choose(view, site.null()) } else { view });
     }
+    slots.extend(old_slots.into_iter().map(|(name, (names, content))| {
+        Property::Pair(
+            Key::Name(name.as_str().into()),
+            site.function(names, Vec::new(), site.list(content).keyed(&name)),
+        )
+    }));
+    let mut rest = Vec::new();
     element.children.split(is_slot).for_each(|run| rest.extend(views(lowerer, run)));
-    slots.extend(site.children(tag, rest));
+    slots.splice(..0, site.children(tag, rest));
     slots
 }

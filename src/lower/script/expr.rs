@@ -204,7 +204,14 @@ impl Script<'_, '_> {
         {
             let pattern = self.pattern(left);
             let assign = |name: &str| site.name(name).assign(site.unknown());
-            return Kind::Unknown(pattern.names().into_iter().map(assign).chain([value]).collect());
+            let mut parts: Vec<_> =
+                pattern.names().into_iter().map(assign).chain([value]).collect();
+            for member in
+                children(left).into_iter().filter(|part| part.kind().ends_with("_expression"))
+            {
+                parts.push(self.expr(member).assign(site.name("%later")));
+            }
+            return Kind::Unknown(parts);
         }
         let (value, appends) = match self.field_text(node, "operator") {
             "" | "??=" | "||=" | "&&=" => (value, false),

@@ -3,14 +3,14 @@
 use tree_sitter::Node;
 
 use super::{Script, children};
-use crate::ir::{Property, TypeFact};
+use crate::ir::{Expr, Kind, Property, TypeFact};
 
 impl Script<'_, '_> {
-    /// Vue declares a prop as `size: Number` or `size: { type: Number }`.
+    /// Records the props that are declared in values, and not in types.
     pub(super) fn note_declared_props(&mut self, properties: &[Property]) {
         for property in properties {
             if let Property::Pair(key, value) = property
-                && value.field("type").unwrap_or(value).name() == Some("Number")
+                && declares_number(value)
             {
                 self.lowerer
                     .module
@@ -48,5 +48,16 @@ impl Script<'_, '_> {
             };
             self.lowerer.module.types.push(fact);
         }
+    }
+}
+
+/// `Number` or `{ type: Number }` in Vue, and `PropTypes.number` in React.
+fn declares_number(value: &Expr) -> bool {
+    match &value.kind {
+        Kind::Member(owner, key) if key.text() == Some("isRequired") => declares_number(owner),
+        Kind::Member(owner, key) => {
+            owner.name() == Some("PropTypes") && key.text() == Some("number")
+        }
+        _ => value.field("type").unwrap_or(value).name() == Some("Number"),
     }
 }
