@@ -49,7 +49,7 @@ pub(crate) type Traced<'a> = (&'a str, Vec<Trace<'a>>);
 
 /// Works out the changes for `batch` in the project at `root`, and writes nothing.
 pub fn plan(root: impl AsRef<Path>, batch: &Batch) -> Result<Plan, Error> {
-    trace(root.as_ref(), batch, |world, entries| settle(world, entries))
+    trace(root.as_ref(), batch, settle)
 }
 
 /// Whether each entry could be applied if it were the only one, in the batch's order.

@@ -82,6 +82,15 @@ pub(crate) enum Saw {
     Attribute(&'static str, String),
 }
 
+impl Hint {
+    /// Whether it is about the file at `path` below the root.
+    pub fn names(&self, path: &str) -> bool {
+        self.file
+            .strip_suffix(path)
+            .is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
+    }
+}
+
 impl Step {
     /// Whether both are the same child of one parent.
     pub fn is_same(&self, other: &Self) -> bool {

@@ -49,6 +49,9 @@ impl<'a> Evaluator<'a> {
             _ => {}
         }
         self.each(receiver, |this, receiver| {
+            if matches!(name, "slice" | "repeat" | "padStart" | "padEnd" | "toFixed" | "at") {
+                arguments.0.iter().for_each(|argument| this.note_count(*argument));
+            }
             let modelled = match receiver {
                 Value::Null => Some(receiver),
                 Value::Text(_) | Value::Concat(_) | Value::Number(..) => {
@@ -108,6 +111,9 @@ impl<'a> Evaluator<'a> {
 
     fn call_closure(&mut self, closure: &'a Closure<'a>, arguments: &[Value<'a>]) -> Value<'a> {
         let Closure { function, scope, .. } = *closure;
+        let takes_all = matches!(function.params.last(), Some(Pattern::Rest(_)));
+        let arguments =
+            arguments.get(..function.params.len()).filter(|_| !takes_all).unwrap_or(arguments);
         let is_eager = self.agenda.is_active()
             && ((closure.is_eager && self.may_reach(closure))
                 || arguments.iter().any(|argument| self.deep_taint(*argument) != 0));
@@ -162,15 +168,7 @@ impl<'a> Evaluator<'a> {
         arguments: &[Value<'a>],
         is_eager: bool,
     ) -> Option<Vec<usize>> {
-        let is_used = |(index, _): &(usize, _)| {
-            let params = &closure.function.params;
-            *index < params.len() || matches!(params.last(), Some(Pattern::Rest(_)))
-        };
-        let addresses = arguments
-            .iter()
-            .enumerate()
-            .filter(is_used)
-            .map(|(_, argument)| self.force_to_ref(*argument).address());
+        let addresses = arguments.iter().map(|argument| self.force_to_ref(*argument).address());
         addresses.chain([ptr::from_ref(closure).addr(), usize::from(is_eager)].map(Some)).collect()
     }
 

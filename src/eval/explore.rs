@@ -17,13 +17,17 @@ use crate::limits;
 /// A watched value that is put into state is read from there in the next pass.
 const PASSES: usize = 3;
 
+/// In place of a file, for what is stored in a context.
+pub(super) const CONTEXTS: FileId = FileId(u32::MAX);
+
 /// A write that really ran: the path below the variable, the kind, and the value.
 type Stored<'a> = (&'a [Option<&'a str>], Change, Value<'a>);
 
 #[derive(Default)]
 pub(super) struct Agenda<'a> {
-    /// The files being explored, callers last.
+    /// The files that are or were last explored, callers last.
     files: Vec<FileId>,
+    is_active: bool,
     values: Vec<Value<'a>>,
     /// Closures that are called with unknown arguments unless something calls them first.
     closures: Vec<&'a Closure<'a>>,
@@ -39,14 +43,12 @@ pub(super) struct Agenda<'a> {
 
 impl<'a> Agenda<'a> {
     pub fn is_active(&self) -> bool {
-        !self.files.is_empty()
+        self.is_active
     }
 
     /// Whether a watched value has gone into a context.
     pub fn has_stores(&self) -> bool {
-        self.stored
-            .iter()
-            .any(|((file, _), stored)| *file == FileId::default() && !stored.is_empty())
+        self.stored.iter().any(|((file, _), stored)| *file == CONTEXTS && !stored.is_empty())
     }
 
     pub fn files(&self) -> &[FileId] {
@@ -54,7 +56,7 @@ impl<'a> Agenda<'a> {
     }
 
     pub fn covers(&self, file: FileId) -> bool {
-        self.files.contains(&file)
+        self.is_active && self.files.contains(&file)
     }
 
     pub fn note_called(&mut self, closure: &Closure) {
@@ -86,6 +88,7 @@ impl<'a> Evaluator<'a> {
         self.watch.has_readers |= files.iter().any(|file| project.has_reader(*file));
         let files = &project.callers_last(files);
         self.agenda.files.clone_from(files);
+        self.agenda.is_active = true;
         for _ in 0..PASSES {
             self.modules.clear();
             self.watch.uses.clear();
@@ -97,7 +100,7 @@ impl<'a> Evaluator<'a> {
                 break;
             }
         }
-        self.agenda.files.clear();
+        self.agenda.is_active = false;
         while let Some(barrel) = files.iter().find(|file| self.passes_leak_on(**file)) {
             self.agenda.leaks.insert(*barrel);
         }
@@ -360,13 +363,6 @@ impl<'a> Evaluator<'a> {
     fn note_write(&mut self, write: &Write<'a>, value: Value<'a>, scope: &'a Scope<'a>) {
         let mut path = self.keys(&write.path, scope).to_vec();
         let mut variable = write.variable;
-        if let Some((declared, _)) = scope.find(variable)
-            && self.options(declared).iter().any(
-                |option| matches!(option, Value::Foreign(model) if model.root() == "defineModel"),
-            )
-        {
-            self.note_sink(value, Sink::Code);
-        }
         if scope.find(variable).is_none() {
             if variable == "window"
                 && self
@@ -387,7 +383,21 @@ impl<'a> Evaluator<'a> {
 
     /// Remembers a watched value that goes into a piece of state.
     pub(super) fn store(&mut self, file: FileId, name: &'a str, stored: Stored<'a>) {
-        let taint = if self.agenda.is_active() { self.taint_inside(stored.2, false) } else { 0 };
+        let mut taint =
+            if self.agenda.is_active() { self.taint_inside(stored.2, false) } else { 0 };
+        if taint == 0
+            && self.agenda.is_active()
+            && file == CONTEXTS
+            && self.value_may_reach(stored.2)
+        {
+            // Its functions may give any of them.
+            taint = super::Taint::MAX;
+            self.agenda.add_leak(self.site.file);
+        }
+        if taint != 0 {
+            let itself = self.taint(stored.2);
+            self.note(itself, UseKind::Stored);
+        }
         let earlier = self.agenda.stored.entry((file, name)).or_default();
         if taint
             & !earlier

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::Evaluator;
-use super::uses::{Sink, UseKind};
+use super::uses::Sink;
 use super::value::{Entry, Item, Times, Value};
 use crate::ir::CHILDREN;
 use crate::lower::markup::scan;
 use crate::lower::markup::tree::Node;
+use crate::lower::{Unparsed, markdown};
 use crate::text::{Dialect, Form};
 
 /// Stands in the string for a part that is not known, or is no markup.
@@ -23,19 +24,29 @@ struct Flat<'a> {
 impl<'a> Evaluator<'a> {
     /// What the string `html` renders.
     pub(super) fn html(&mut self, html: Value<'a>) -> Value<'a> {
+        self.parsed(html, |text| scan::parse(text, 0..text.len(), Dialect::Html))
+    }
+
+    /// What a string of Markdown renders.
+    pub(super) fn markdown(&mut self, markdown: Value<'a>) -> Value<'a> {
+        self.parsed(markdown, markdown::parse)
+    }
+
+    fn parsed(
+        &mut self,
+        html: Value<'a>,
+        parse: fn(&str) -> Result<Vec<Node>, Unparsed>,
+    ) -> Value<'a> {
         self.each(html, |this, html| {
             if !matches!(html, Value::Concat(_))
                 && !matches!(html, Value::Text(piece) if !piece.is_escaped)
             {
                 return html;
             }
-            let taint = this.taint(html);
-            this.note(taint, UseKind::Inspected);
+
             let mut flat = Flat::default();
             this.flatten_string(html.once(), &mut flat);
-            let nodes = this
-                .spend(flat.text.len() / 16)
-                .then(|| scan::parse(&flat.text, 0..flat.text.len(), Dialect::Html));
+            let nodes = this.spend(flat.text.len() / 16).then(|| parse(&flat.text));
             nodes
                 .and_then(Result::ok)
                 .map_or(Value::UNKNOWN, |nodes| this.html_nodes(&nodes, &flat))
@@ -104,8 +115,9 @@ impl<'a> Evaluator<'a> {
                     props.splice(..0, rest.map(|_| Entry::Spread(Value::Later)));
                     let name =
                         name.map_or(&*element.name, |name| if name == "h" { "" } else { name });
+                    let component = name.starts_with(char::is_uppercase).then_some(Value::UNKNOWN);
                     views.push(
-                        self.node(self.intern(name), None, Value::Object(self.slice(&props)))
+                        self.node(self.intern(name), component, Value::Object(self.slice(&props)))
                             .once(),
                     );
                 }
@@ -120,7 +132,7 @@ impl<'a> Evaluator<'a> {
         let inside = flat.parts[first..].iter().take_while(|(part, _)| part.start < range.end);
         let part = |(part, item): &(Range<usize>, Item<'a>)| match (item.value, item.times) {
             (Value::Text(piece), Times::Once) if !piece.is_escaped => {
-                let ender = if matches!(form, Form::Markup(_)) { '<' } else { '"' };
+                let ender = if matches!(form, Form::Attribute(..)) { '"' } else { '<' };
                 self.note_if_new(piece.taint, Sink::Markup, |new| {
                     new.contains(ender) && !piece.text.contains(ender)
                 });

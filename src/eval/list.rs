@@ -47,6 +47,7 @@ impl<'a> Evaluator<'a> {
 
     /// The numbers from `first`, `count` of them.
     pub(super) fn range(&mut self, first: usize, count: Value<'a>) -> Value<'a> {
+        self.note_count(count);
         match self.force(count) {
             Value::Number(count, _) if count <= LONGEST_RANGE => {
                 self.list((0..count as usize).map(|at| Value::number(first + at)))
@@ -243,14 +244,14 @@ impl<'a> Evaluator<'a> {
         for item in items {
             let mut is_known = item.times != Times::Many;
             let at = sorted.partition_point(|earlier| {
-                let order = self.call(compare, &[earlier.value, item.value]);
+                let order = self.call(compare, &[item.value, earlier.value]);
                 let order = if let Value::Number(order, _) = self.force(order) {
                     Some(order)
                 } else {
                     None
                 };
                 is_known &= order.is_some();
-                order <= Some(0.0)
+                order >= Some(0.0)
             });
             is_known.then(|| sorted.insert(at, *item))?;
         }

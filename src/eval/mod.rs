@@ -75,6 +75,8 @@ pub(crate) struct Evaluator<'a> {
     /// The count of steps at which work stops.
     budget: usize,
     depth: usize,
+    /// The objects that are being searched, by address, each with the name that is sought.
+    searches: Vec<(usize, &'a str)>,
     watch: uses::Watch<'a>,
     agenda: explore::Agenda<'a>,
     library: library::State<'a>,
@@ -106,6 +108,7 @@ impl<'a> Evaluator<'a> {
             steps: 0,
             budget: limits::STEPS,
             depth: 0,
+            searches: Vec::new(),
             watch: uses::Watch::default(),
             agenda: explore::Agenda::default(),
             library: library::State::default(),

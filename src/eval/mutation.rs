@@ -389,7 +389,7 @@ impl<'a> Evaluator<'a> {
         };
         let times = if when.is_deferred { Times::Many } else { when.times };
         for item in values {
-            self.settle_string(item.value);
+            self.settle(item.value);
             match (path, write.change) {
                 ([], Change::Append) => seeker.appended.push(item.value.once()),
                 ([], Change::Set) => {
@@ -425,11 +425,18 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Works out a string's parts now. Later, a part that reads the variable would hold the string.
-    fn settle_string(&mut self, value: Value<'a>) {
+    /// Works out a string's parts and an object's spreads now. Later, one that reads the variable
+    /// would hold the whole.
+    fn settle(&mut self, value: Value<'a>) {
         self.each(value, |this, option| {
             if let Value::Concat(parts) = option {
-                parts.iter().for_each(|part| this.settle_string(part.value));
+                parts.iter().for_each(|part| this.settle(part.value));
+            } else if let Value::Object(entries) = option {
+                for entry in entries {
+                    if let Entry::Spread(earlier) = entry {
+                        this.force(*earlier);
+                    }
+                }
             }
             Value::Null
         });

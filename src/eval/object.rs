@@ -70,7 +70,11 @@ impl<'a> Evaluator<'a> {
         self.each(object, |this, object| {
             let value = match object {
                 Value::Object(entries) => {
-                    is_sure &= this.collect_entries(entries, name, reader, found);
+                    is_sure &= this
+                        .once_inside(entries, name, |this| {
+                            this.collect_entries(entries, name, reader, found)
+                        })
+                        .unwrap_or(true);
                     return Value::Null;
                 }
                 Value::Module(file) => this.export(file, name),
@@ -91,6 +95,24 @@ impl<'a> Evaluator<'a> {
             Value::Null
         });
         is_sure
+    }
+
+    /// Searches an object for `name`, unless that search is under way: state that is made by
+    /// spreading its earlier value holds itself.
+    fn once_inside<T>(
+        &mut self,
+        entries: &'a [Entry<'a>],
+        name: &'a str,
+        search: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
+        let key = (entries.as_ptr().addr(), name);
+        if self.searches.iter().rev().take(32).any(|open| *open == key) {
+            return None;
+        }
+        self.searches.push(key);
+        let result = search(self);
+        self.searches.pop();
+        Some(result)
     }
 
     fn collect_entries(
@@ -210,7 +232,11 @@ impl<'a> Evaluator<'a> {
                         match *entry {
                             Entry::Field(field) if field.name.starts_with('%') => {}
                             Entry::Field(field) => fields.known.push((field, times)),
-                            Entry::Spread(inner) => this.add_fields(inner, times, fields),
+                            Entry::Spread(inner) => {
+                                _ = this.once_inside(entries, "", |this| {
+                                    this.add_fields(inner, times, fields)
+                                })
+                            }
                             Entry::Wild(value) => fields.others.push(value),
                             Entry::Without(name) => fields
                                 .known

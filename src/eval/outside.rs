@@ -11,9 +11,10 @@ use crate::ir::Literal;
 const TELLS: [&str; 8] =
     ["console", "alert", "confirm", "toast", "message", "notif", "error", "clipboard"];
 /// Words in the names of functions that send or store all that they get.
-const SENDS: [&str; 10] = [
+const SENDS: [&str; 11] = [
     "fetch",
     "axios",
+    "http",
     "storage",
     "urlsearchparams",
     "router",
@@ -42,9 +43,11 @@ impl<'a> Evaluator<'a> {
         let is_among = |words: &[&str]| words.iter().any(|word| names.contains(word));
         // A router that is being built gets the whole site, and sends none of it.
         let builds = callee.is_some_and(|callee| {
-            callee.name.starts_with("create") || callee.name.ends_with("Router")
+            !callee.is_result
+                && (callee.name.starts_with("create") || callee.name.ends_with("Router"))
         });
-        let sends = is_among(&SENDS) && !builds;
+        let sends =
+            (is_among(&SENDS) || callee.is_some_and(|callee| callee.package == "axios")) && !builds;
         for &argument in arguments {
             if let Value::Node(_) = self.force(argument) {
                 self.agenda.add_root(argument, true);

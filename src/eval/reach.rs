@@ -39,9 +39,10 @@ impl<'a> Evaluator<'a> {
             || matches!(name, "t" | "_" | "m" | "i18n" | "gettext");
         let Some((value, home)) = scope.find(name).or_else(|| scope.find(name.strip_prefix('$')?))
         else {
-            let is_request = self.watch.has_readers
-                && (matches!(name, "fetch" | "import" | "window" | "$route")
-                    || self.shared_global(name, scope.file).is_some());
+            let is_request = name == "%with_assigns"
+                || self.watch.has_readers
+                    && (matches!(name, "fetch" | "import" | "window" | "$route")
+                        || self.shared_global(name, scope.file).is_some());
             // Nuxt imports names by itself, and a template sees all of its instance.
             let is_automatic = self.watch.has_readers && project.depends_on(scope.file, "nuxt");
             return (translates && self.has_side_door())
@@ -50,7 +51,9 @@ impl<'a> Evaluator<'a> {
                 || scope.find(WITH).is_some_and(|(instance, _)| self.value_may_reach(instance));
         };
         let imports = self.world.module(scope.file).into_iter().flat_map(|module| &module.imports);
-        let import = imports.filter(|_| home.is_module()).find(|import| *import.local == *name);
+        let import = imports.filter(|_| home.is_module()).find(|import| {
+            *import.local == *name.trim_start_matches('$') || *import.local == *name
+        });
         match import.map(|import| project.resolve(scope.file, &import.source)) {
             // A file that hands a watched value on is explored too, unless it only translates.
             Some(Some(file)) if !self.agenda.covers(file) => translates && self.has_side_door(),
@@ -67,7 +70,7 @@ impl<'a> Evaluator<'a> {
         self.watch.has_messages || self.watch.has_readers || self.agenda.has_stores()
     }
 
-    fn value_may_reach(&mut self, value: Value<'a>) -> bool {
+    pub(super) fn value_may_reach(&mut self, value: Value<'a>) -> bool {
         self.options(value).iter().any(|option| {
             let inside: Vec<_> = match *option {
                 Value::Closure(closure) => return self.may_reach(closure),

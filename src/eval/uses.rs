@@ -23,6 +23,8 @@ pub(crate) enum UseKind<'a> {
     Arithmetic,
     /// Code reads its characters, and so may not show a new text as it showed the old one.
     Inspected,
+    /// It is put into a variable or a piece of state.
+    Stored,
     /// The program makes a key of it, and reads that by a value from elsewhere.
     Indexed,
 
@@ -135,6 +137,11 @@ impl<'a> Evaluator<'a> {
             let broken = self.watch.new_texts(taint).into_iter().filter(|(_, new)| breaks(new));
             self.note(broken.fold(0, |all, (bit, _)| all | bit), UseKind::Sink(sink));
         }
+    }
+
+    pub(super) fn note_count(&mut self, count: Value<'a>) {
+        let taint = self.taint(count);
+        self.note(taint, UseKind::Arithmetic);
     }
 
     /// Notes a sink for the watched literals anywhere inside `value`.
@@ -281,6 +288,7 @@ impl<'a> Evaluator<'a> {
             && fields.iter().all(|(field, _)| field.name != "value");
         // What a user can type over is no value that anything can rely on.
         let kind = self.member(node.props, "type");
+        let is_data = self.known(kind).is_some_and(|kind| kind.ends_with("json"));
         let is_fixed = fields.iter().any(|(field, _)| field.name.eq_ignore_ascii_case("readonly"));
         let is_text_box = node.name == "textarea"
             || (node.name == "input"
@@ -306,6 +314,9 @@ impl<'a> Evaluator<'a> {
                 _ if taint == 0 => {}
                 _ if (name == CHILDREN && is_own_value) || (name == "label" && is_label_value) => {
                     self.note(taint, UseKind::Sink(Sink::Value))
+                }
+                _ if matches!(node.name, "script" | "style") && !is_data => {
+                    self.note(taint, UseKind::Sink(Sink::Attribute))
                 }
                 _ if name == CHILDREN => self.note_shown(value),
                 _ if name == "dangerouslySetInnerHTML" => {

@@ -6,11 +6,12 @@ use std::iter;
 
 use super::attributes::Classes;
 use super::call::CALL;
+use super::explore::CONTEXTS;
 use super::mutation::Change;
 use super::traits::Traits;
 use super::value::{Item, Node, Piece, Source, Times, Value};
 use super::{Evaluator, Frame, library};
-use crate::ir::{CHILDREN, FileId, Site};
+use crate::ir::{CHILDREN, Site};
 use crate::limits;
 use crate::text::Dialect;
 
@@ -254,7 +255,7 @@ impl<'a> Evaluator<'a> {
         if let Some(view) = self.frame.view {
             view.provides.set(self.slice(&[view.provides.get(), &[(key, value)]].concat()));
         } else if key == library::DATA {
-            self.store(FileId::default(), key, (&[], Change::Set, value));
+            self.store(CONTEXTS, key, (&[], Change::Set, value));
         }
     }
 

@@ -86,8 +86,10 @@ pub(crate) enum Export {
 pub(crate) enum TypeFact {
     /// The property or variable of this name is a number.
     Number { of: Name },
-    /// A member of a literal type.
+    /// A member of a literal type. Its key is the property, variable or alias that has the type.
     Member(Literal),
+    /// The property or variable `of` has a type that is made with the alias `name`.
+    Named { of: Name, name: Name },
 }
 
 /// A text or number as written: the only thing that copyback ever changes.

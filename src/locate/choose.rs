@@ -78,18 +78,22 @@ impl<'e, 'a> Judge<'e, 'a> {
         for group in &groups {
             rivals.push((group[0].clone(), self.ruling(&best, group)));
         }
-        let is_named_by_hint =
-            self.op.hint.as_ref().is_some_and(|hint| is_hinted(project, best[0], hint, false));
+        let hint = self.op.hint.as_ref();
+        let is_named = |way: &Way| hint.is_some_and(|hint| is_hinted(project, way, hint, false));
+        let is_elsewhere =
+            |way: &Way| way.tag().map(|tag| tag.file) != best[0].tag().map(|tag| tag.file);
         for other in others {
-            let is_settled = is_named_by_hint
-                && self
-                    .op
-                    .hint
-                    .as_ref()
-                    .is_some_and(|hint| !is_hinted(project, other, hint, false));
-            if !is_settled && best.iter().all(|way| is_threat(other, way)) {
-                let ruling = best.iter().find_map(|way| self.overrules(way, other));
-                rivals.push((other.clone(), ruling));
+            match (best.iter().any(|way| is_named(way)), is_named(other)) {
+                (true, false) => {}
+                // A stale hint can be off by some lines, but not by a file.
+                (false, true) if other.is_own && is_elsewhere(other) => {
+                    rivals.push((other.clone(), None))
+                }
+                _ if best.iter().all(|way| is_threat(other, way)) => {
+                    let ruling = best.iter().find_map(|way| self.overrules(way, other));
+                    rivals.push((other.clone(), ruling));
+                }
+                _ => {}
             }
         }
         let is_undisputed = rivals.iter().all(|(_, ruling)| ruling.is_some());
@@ -236,17 +240,13 @@ fn prefer<'a>(
 /// Whether the way's element ends its start tag on the hint's line, and at its column too.
 fn is_hinted(project: &Project, way: &Way, hint: &Hint, is_exact: bool) -> bool {
     way.tag().is_some_and(|tag| {
-        let is_in_file = hint
-            .file
-            .strip_suffix(project.path(tag.file))
-            .is_some_and(|folder| folder.is_empty() || folder.ends_with('/'));
         let before = project
             .text(tag.file)
             .ok()
             .and_then(|text| text.get(..tag.range().end))
             .unwrap_or_default();
         let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
-        is_in_file
+        hint.names(project.path(tag.file))
             && before.split('\n').count() == hint.line
             && (!is_exact || hint.column == Some(column))
     })

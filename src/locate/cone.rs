@@ -50,6 +50,9 @@ pub(super) fn roots<'a>(
                 .for_each(|reader| cone.add(reader));
         }
     }
+    let is_hinted =
+        |(_, path): &(FileId, &str)| op.hint.as_ref().is_some_and(|hint| hint.names(path));
+    project.under("").filter(is_hinted).for_each(|(file, _)| cone.add(file));
     evaluator.watch(watched, &op.new);
     let mut explored = 0;
     while explored < cone.files.len() && cone.files.len() <= limits::EXPLORED_FILES {

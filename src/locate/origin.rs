@@ -80,7 +80,7 @@ pub(super) fn changes<'a>(
     let text = squash(old);
     let mut shares = shares(&reading.spans, &text);
     let is_typed =
-        |spaces: &str| !old.contains(spaces) && !(spaces.contains('\n') && old.contains('\n'));
+        |spaces: &str| !(old.contains(spaces) || (spaces.contains('\n') && old.contains('\n')));
     for hunk in changed_words(&text, new.trim_matches(is_space), is_typed) {
         if place(project, &mut shares, &hunk.whole).is_none() {
             hunk.parts

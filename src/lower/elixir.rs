@@ -36,6 +36,10 @@ pub(super) fn lower(lowerer: &mut Lowerer) {
         } else if let Some((head, at)) = line.strip_prefix("  attr").zip(line.find("default: ")) {
             let value = Reader { lowerer, rest: from(at + "default: ".len()), depth: 0 }.value();
             defaults.push(Property::named(word(head.trim_start_matches([' ', '(', ':'])), value));
+        } else if let Some(at) = line.find("render(conn, :") {
+            let mut reader = Reader { lowerer, rest: from(at + "render(conn, :".len()), depth: 0 };
+            reader.word();
+            assigns.extend(if reader.eat(",") { reader.keywords() } else { Vec::new() });
         } else if let Some(at) = line.find("assign(") {
             assigns
                 .extend(Reader { lowerer, rest: from(at + "assign(".len()), depth: 0 }.assigns());
@@ -47,7 +51,10 @@ pub(super) fn lower(lowerer: &mut Lowerer) {
         }
         rest = next;
     }
-    lowerer.export("%assigns", site.object(assigns));
+    // Each action or event may be the one that set a name.
+    let maybe =
+        |assign| Property::Spread(site.unknown().choose(site.object(vec![assign]), site.null()));
+    lowerer.export("%assigns", site.object(assigns.into_iter().map(maybe).collect()));
     for (name, view) in components {
         let own =
             declared.extract_if(.., |(function, _)| *function == name).map(|(_, default)| default);

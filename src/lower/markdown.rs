@@ -11,7 +11,7 @@ use super::markup::scan::Scanner;
 use super::markup::tree::{Attribute, Element, Node, Tree};
 use super::markup::{astro, vue};
 use super::{Grammar, Lowerer, Unparsed, front_matter, script, yaml};
-use crate::ir::{FRONT_MATTER, Kind, Pattern, Stmt};
+use crate::ir::{FRONT_MATTER, FileId, Kind, Pattern, Stmt};
 use crate::text::{Dialect, Form, Host};
 
 /// The component that stands for what a site generator puts around a heading's text or a container.
@@ -33,20 +33,30 @@ pub(super) fn lower(lowerer: &mut Lowerer, range: Range<usize>, mdx: bool) {
             .push(Stmt::Let(Pattern::name(name), site.name(&format!("%{FRONT_MATTER}"))));
     }
 
-    let dialect = if mdx { Dialect::Jsx } else { Dialect::Vue };
-    let mut document = Document {
-        lowerer,
-        mdx,
-        dialect,
-        tree: Tree::new(Dialect::Vue),
-        run: None,
-        hidden: 0,
-        in_head: false,
-    };
-    let nodes = document.read(body).map(|()| document.tree.finish());
-    let nodes = nodes.map_err(|fault| lowerer.fault = Some(fault)).unwrap_or_default();
+    let nodes = Document::new(lowerer, mdx).into_nodes(body);
+    let mut nodes = nodes.map_err(|fault| lowerer.fault = Some(fault)).unwrap_or_default();
+    if mdx {
+        as_markdown(&mut nodes);
+    }
     let views = if mdx { astro::views(lowerer, &nodes) } else { vue::views(lowerer, &nodes) };
     lowerer.export_component("default", Vec::new(), site.list(views));
+}
+
+/// The tags of a string of Markdown that a program renders.
+pub(crate) fn parse(source: &str) -> Result<Vec<Node>, Unparsed> {
+    let mut lowerer = Lowerer::new(FileId::default(), source);
+    Document::new(&mut lowerer, false).into_nodes(0..source.len())
+}
+
+/// In MDX, the text inside a tag is Markdown too.
+fn as_markdown(nodes: &mut [Node]) {
+    for node in nodes {
+        match node {
+            Node::Text(_, form) => *form = Form::Markdown { mdx: true },
+            Node::Element(element) => as_markdown(&mut element.children),
+            Node::Hole(_) => {}
+        }
+    }
 }
 
 struct Document<'l, 's> {
@@ -61,7 +71,25 @@ struct Document<'l, 's> {
     in_head: bool,
 }
 
-impl Document<'_, '_> {
+impl<'l, 's> Document<'l, 's> {
+    fn new(lowerer: &'l mut Lowerer<'s>, mdx: bool) -> Self {
+        let dialect = if mdx { Dialect::Jsx } else { Dialect::Vue };
+        Self {
+            lowerer,
+            mdx,
+            dialect,
+            tree: Tree::new(Dialect::Vue),
+            run: None,
+            hidden: 0,
+            in_head: false,
+        }
+    }
+
+    fn into_nodes(mut self, body: Range<usize>) -> Result<Vec<Node>, Unparsed> {
+        self.read(body)?;
+        Ok(self.tree.finish())
+    }
+
     fn read(&mut self, body: Range<usize>) -> Result<(), Unparsed> {
         let extensions = self.extensions(body.clone())?;
         let mut mask = self.lowerer.text(body.clone()).to_owned();

@@ -2,7 +2,7 @@
 
 mod elixir;
 mod json;
-mod markdown;
+pub(crate) mod markdown;
 pub(crate) mod markup;
 mod script;
 mod syntax;
@@ -71,8 +71,7 @@ pub(crate) enum Unparsed {
 
 /// Lowers `source`, the text of `file`.
 pub(crate) fn lower(language: Language, file: FileId, source: &str) -> Result<Module, Unparsed> {
-    let deadline = Instant::now() + limits::PARSE_TIME;
-    let mut lowerer = Lowerer { source, file, deadline, module: Module::default(), fault: None };
+    let mut lowerer = Lowerer::new(file, source);
     let all = source.len() - source.trim_start_matches('\u{feff}').len()..source.len();
     match language {
         Language::Script(grammar) => {
@@ -103,6 +102,11 @@ struct Lowerer<'s> {
 }
 
 impl<'s> Lowerer<'s> {
+    fn new(file: FileId, source: &'s str) -> Self {
+        let deadline = Instant::now() + limits::PARSE_TIME;
+        Self { source, file, deadline, module: Module::default(), fault: None }
+    }
+
     fn site(&self, range: Range<usize>) -> Site {
         Site::new(self.file, range)
     }

@@ -75,7 +75,8 @@ fn scalar(lowerer: &Lowerer, span: Range<usize>, value: &str, style: ScalarStyle
         (ScalarStyle::DoubleQuoted, _) => (Scalar::Double, quoted('"')),
         (ScalarStyle::Literal | ScalarStyle::Folded, _) => {
             // The span may start at the header, as in `>-`.
-            let has_header = raw.starts_with(['|', '>']) && !value.starts_with(['|', '>']);
+            let has_header =
+                raw.starts_with(['|', '>']) && text::squash(raw) != text::squash(value);
             (
                 Scalar::Block,
                 raw.split_once('\n')

@@ -44,7 +44,8 @@ fn source_file(root: &Path, entry: &DirEntry) -> Option<(Box<str>, Language)> {
 
 /// Hidden folders hold caches and settings, but for those of two site generators.
 fn is_tooling(name: &str) -> bool {
-    name == "node_modules" || (name.starts_with('.') && !matches!(name, ".vuepress" | ".vitepress"))
+    matches!(name, "node_modules" | "_site")
+        || (name.starts_with('.') && !matches!(name, ".vuepress" | ".vitepress"))
 }
 
 fn is_copy(path: &str) -> bool {

@@ -3,6 +3,7 @@
 mod catalogs;
 mod imports;
 mod listing;
+mod route_list;
 mod routes;
 mod search;
 
@@ -155,6 +156,14 @@ impl Project {
     pub fn package_of(&self, file: FileId) -> &str {
         let is_package = |folder: &&str| self.find(&format!("{folder}package.json")).is_some();
         folders_above(self.path(file)).find(is_package).unwrap_or_default()
+    }
+
+    /// The file that declares what a content document's fields may be.
+    pub fn schema_of(&self, document: FileId) -> Option<FileId> {
+        self.path(document).contains("content/").then_some(())?;
+        let names =
+            ["src/content/config", "src/content.config", "content.config", "content-collections"];
+        names.iter().find_map(|name| self.complete(self.package_of(document), name))
     }
 
     /// Whether the package of `file`, or one around it, names `dependency`.

@@ -130,6 +130,10 @@ struct Page<'p> {
 impl Project {
     /// The closest routes for `url` in each app of the project.
     pub fn routes(&self, url: &[String]) -> Vec<Route> {
+        let listed = self.listed_routes(url);
+        if !listed.is_empty() {
+            return listed;
+        }
         let pages: Vec<_> =
             self.under("").filter_map(|(file, path)| self.page(file, path)).collect();
         let fitting = |url: &[String]| {

@@ -101,6 +101,13 @@ impl Project {
         if language_of(self.path(file)).is_some() {
             return Vec::new();
         }
+        if self.language(file) == Language::Elixir {
+            return self
+                .under(folder_of(self.path(file)))
+                .map(|(other, _)| other)
+                .filter(|other| self.module_of_template(*other) == Some(file))
+                .collect();
+        }
         let word = self.readers.borrow().get(&file).cloned();
         let is_code = |file: &FileId| {
             !matches!(

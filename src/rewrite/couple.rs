@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
+use super::namesakes;
 use crate::eval::{Evaluator, Sink, Taint, Use, UseKind, World};
-use crate::ir::{FileId, Literal, Site, TypeFact};
+use crate::ir::{FileId, Literal, Site};
 use crate::limits;
 use crate::locate::{Change, Way, readers_of};
 use crate::project::language_of;
 use crate::refusal::{Code, Refusal, quoted};
-use crate::text::Form;
 
 /// A change to audit, with the way by which its literal reaches the page.
 pub(super) type Subject<'s, 'a> = (&'s Change<'a>, &'s Way<'a>);
@@ -179,7 +179,7 @@ impl<'a> Cone<'a> {
         for found in uses_of(&self.uses, bit) {
             match found.kind {
                 UseKind::Indexed if !std::mem::replace(&mut is_indexed, true) => {
-                    if let Some(site) = self.mention_of(literal) {
+                    if let Some(site) = namesakes::mention(self.world, literal) {
                         return Err(
                             refuse(&"it is also a key, which this may look up", site).by_rule(10)
                         );
@@ -218,77 +218,28 @@ impl<'a> Cone<'a> {
         if uses_of(&self.uses, bit).filter(is_at_leaf).count() > 1 && way.is_own {
             audit.also_at.extend(way.tag());
         }
+        let is_stored = uses_of(&self.uses, bit).any(|found| matches!(found.kind, UseKind::Stored));
+        let files = self
+            .files
+            .iter()
+            .filter(|_| is_stored)
+            .flat_map(|file| [vec![*file], project.importers(*file)].concat());
+        let tested = namesakes::tested(
+            self.world,
+            files.chain(project.schema_of(literal.site.file)),
+            literal,
+            &audit.partners,
+        );
+        if let Some(site) = tested {
+            return Err(refuse(&"this may be compared with it", site));
+        }
         if !is_number {
-            let member = self.type_member(literal, &audit.partners, way);
+            let member = namesakes::type_member(self.world, literal, &audit.partners, way);
             audit.partners.extend(member.map_err(|site| {
                 refuse(&"it is also a member of a type that other code uses", site)
             })?);
         }
         Ok(audit)
-    }
-
-    /// Another value in the project that has the literal's text, alone or between delimiters.
-    fn mention_of(&self, literal: &Literal) -> Option<Site> {
-        let is_delimiter = |char: char| ",;|/>:".contains(char);
-        let files = self.world.project.mentioning(&literal.value).into_iter();
-        files.filter_map(|file| self.world.module(file)).find_map(|module| {
-            let mut found = None;
-            module.each_literal(&mut |other| {
-                let has_text = other.value == literal.value
-                    || other.value.split(is_delimiter).any(|part| *part.trim() == *literal.value);
-                found = found.or((has_text && !other.is_markup() && other.site != literal.site)
-                    .then_some(other.site));
-            });
-            found
-        })
-    }
-
-    /// The member of a literal type that `literal` spells, or a place that still needs it.
-    fn type_member(
-        &self,
-        literal: &Literal,
-        partners: &[&'a Literal],
-        way: &Way,
-    ) -> Result<Option<&'a Literal>, Site> {
-        let project = self.world.project;
-        if !matches!(literal.form, Form::String(..) | Form::Attribute(..) | Form::Bare(_))
-            || language_of(project.path(literal.site.file)).is_some()
-        {
-            return Ok(None);
-        }
-        let homes = partners
-            .iter()
-            .chain([&literal])
-            .map(|literal| literal.site.file)
-            .chain(way.tags().take(3).map(|(_, tag)| tag.file));
-        let facts = super::retype::type_facts(self.world, homes, &[&literal.value]);
-        let mut members = facts.into_iter().filter_map(|fact| match fact {
-            TypeFact::Member(member) if member.value == literal.value => Some(member),
-            _ => None,
-        });
-        let member = members.next();
-        // `(typeof sizes)[number]` makes a type of the list itself.
-        let makes_type = |list: &str| {
-            project
-                .text(literal.site.file)
-                .is_ok_and(|text| text.contains(&format!("typeof {list}")))
-        };
-        if member.is_none() && !literal.key.as_deref().is_some_and(makes_type) {
-            return Ok(None);
-        }
-        let mut stranger = members.next().map(|other| other.site);
-        let home = member.unwrap_or(literal).site.file;
-        let users = project.importers(home).into_iter().chain([home]);
-        for module in users.filter_map(|file| self.world.module(file)) {
-            module.each_literal(&mut |other| {
-                let is_renamed =
-                    partners.iter().chain([&literal]).any(|known| known.site == other.site);
-                if other.value == literal.value && !other.is_markup() && !is_renamed {
-                    stranger = Some(other.site);
-                }
-            });
-        }
-        stranger.map_or(Ok(member), Err)
     }
 }
 

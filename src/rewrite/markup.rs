@@ -34,8 +34,7 @@ pub(super) fn audit(world: World, (change, way): Subject) -> Result<(), Refusal>
                 && source.matches(&text).count() > usize::from(*file == literal.site.file)
         })
     };
-    let by_id =
-        (is_html && start_tag.contains(" id=")).then(|| project.all_holders()).unwrap_or_default();
+    let by_id = if is_html && start_tag.contains(" id=") { project.all_holders() } else { &[] };
     let by_id =
         by_id.iter().copied().filter(|file| matches!(project.language(*file), Language::Script(_)));
     for file in scripts.into_iter().chain([tag.file]).chain(by_id).filter(may_matter) {

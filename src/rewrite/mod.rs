@@ -3,6 +3,7 @@
 mod couple;
 mod guard;
 mod markup;
+mod namesakes;
 mod retype;
 mod settle;
 mod verified;

@@ -6,6 +6,7 @@ use crate::eval::{Evaluator, World};
 use crate::ir::{Expr, FileId, Kind, Literal, Site, TypeFact};
 use crate::locate::{Change, Way};
 use crate::lower::Language;
+use crate::project::stem_of;
 use crate::refusal::{Code, Refusal, quoted};
 use crate::text::{Dialect, Form, Host, Scalar, is_plain_number, string_literal};
 
@@ -88,7 +89,13 @@ fn number_as_text<'a>(
     );
     let mut names: Vec<&str> = literal.key.as_deref().into_iter().collect();
     names.extend(display.and_then(last_name));
-    let files = audit.files.iter().copied().chain(way.tags().take(3).map(|(_, tag)| tag.file));
+    names.extend(variable_around(world, literal.site));
+    let files = audit
+        .files
+        .iter()
+        .copied()
+        .chain(way.tags().take(3).map(|(_, tag)| tag.file))
+        .chain(project.schema_of(literal.site.file));
     let is_declared =
         |fact: &&TypeFact| matches!(fact, TypeFact::Number { of } if names.contains(&&**of));
     let why = match audit.arithmetic {
@@ -139,6 +146,17 @@ fn number_as_text<'a>(
     }
 }
 
+/// The name that the top-level statement around `site` declares.
+fn variable_around<'a>(world: World<'a>, site: Site) -> Option<&'a str> {
+    let mut statements = world.module(site.file)?.body.iter();
+    let around = statements.find(|statement| {
+        statement.expr().is_some_and(|value| {
+            value.site.contains(site) && !matches!(value.kind, Kind::Function(_))
+        })
+    })?;
+    around.names().pop()
+}
+
 fn last_name(expr: &Expr) -> Option<&str> {
     if let Kind::Member(_, key) = &expr.kind { key.text() } else { expr.name() }
 }
@@ -177,13 +195,13 @@ pub(super) fn type_facts<'a>(
     let mut files: Vec<_> = files.filter(has_types).collect();
     files.sort_unstable();
     files.dedup();
-    files.extend(
-        files
-            .iter()
-            .flat_map(|file| project.imported_by(*file))
-            .filter(has_types)
-            .collect::<Vec<_>>(),
-    );
+    let imports = |file: &FileId| project.imported_by(*file);
+    let imported: Vec<_> = files.iter().flat_map(imports).filter(has_types).collect();
+    let is_barrel = |file: &&FileId| {
+        stem_of(project.path(**file)) == "index" && project.path(**file).ends_with(".ts")
+    };
+    files.extend(imported.iter().filter(is_barrel).flat_map(imports).filter(has_types));
+    files.extend(imported);
     files.sort_unstable();
     files.dedup();
     files.retain(|file| {

@@ -115,7 +115,8 @@ impl Parser<'_> {
 
     fn choice(&mut self, syntax: Syntax, depth: usize) -> Option<Part> {
         let mut forms = Vec::new();
-        while depth < DEEPEST {
+        (depth < DEEPEST).then_some(())?;
+        loop {
             let brace = self.at + self.message.get(self.at..)?.find(['{', '}'])?;
             self.at = brace + 1;
             if self.message[brace..].starts_with('}') {
@@ -124,7 +125,6 @@ impl Parser<'_> {
             forms.push(self.parts(syntax, depth + 1));
             self.at += 1;
         }
-        None
     }
 }
 

@@ -3,7 +3,7 @@
 use super::super::uses::Sink;
 use super::super::value::{Arguments, Foreign, Value};
 use super::super::{Evaluator, WILD, fits};
-use crate::ir::{Expr, FRONT_MATTER, FileId, Kind};
+use crate::ir::{CHILDREN, Expr, FRONT_MATTER, FileId, Kind};
 use crate::lower::Language;
 use crate::project::{folder_of, folders_above, join, stem_of};
 use crate::text::fold_name;
@@ -36,6 +36,12 @@ impl<'a> Evaluator<'a> {
                     this.call_method(entries, "find", &[is_wanted])
                 })
             }
+            ("react-markdown" | "markdown-to-jsx", "default") => self.native(|this, arguments| {
+                let text = this.member(arguments.at(0), CHILDREN);
+                // The project may give any element a component of its own.
+                let content = this.markdown(text);
+                this.node("", Some(Value::UNKNOWN), this.object(&[(CHILDREN, content)]))
+            }),
             ("astro:content", "render") => self.identity(),
             ("content-collections", _) => {
                 return self.content_collection(from, name.strip_prefix("all")?);
@@ -44,6 +50,7 @@ impl<'a> Evaluator<'a> {
                 self.native(move |this, arguments| this.content_query(from, arguments.at(0)))
             }
             ("", "useFetch" | "useLazyFetch") => self.native(move |this, arguments| {
+                this.note_sink(this.list(arguments.0.iter().copied()), Sink::Value);
                 let body = this.served(from, arguments.at(0)).unwrap_or(Value::UNKNOWN);
                 this.extended(Value::Later, &[("data", Value::Ref(this.alloc(body)))])
             }),

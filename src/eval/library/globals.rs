@@ -39,6 +39,16 @@ impl<'a> Evaluator<'a> {
             "defineEmits" => self.constant(self.emitter(props(), "@")),
             "$emit" => self.emitter(props(), "@"),
             "%dispatcher" => self.constant(self.emitter(props(), "on:")),
+            "%with_assigns" => self.native(move |this, arguments| {
+                let module = this.world.project.module_of_template(scope.file);
+                match module.and_then(|module| this.export(module, "%assigns")) {
+                    Some(assigns) => {
+                        let assigns = this.reactive(assigns);
+                        this.merged(&[arguments.at(0), assigns])
+                    }
+                    None => arguments.at(0),
+                }
+            }),
             "%render_slot" => self.native(|this, arguments| this.render_slot(arguments.at(0))),
             "$$props" | "$$restProps" | "$attrs" => props(),
             "$props" => self.object(&[(CALL, self.constant(props()))]),

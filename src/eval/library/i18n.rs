@@ -428,7 +428,7 @@ impl<'a> Evaluator<'a> {
                 messages,
             }));
         }
-        *self.library.catalogs.insert(self.slice(&catalogs))
+        self.library.catalogs.insert(self.slice(&catalogs))
     }
 
     /// Messages in a file of code, as in `resources: { en: { … } }`.

@@ -2,6 +2,7 @@
 
 use super::super::Evaluator;
 use super::super::call::CALL;
+use super::super::explore::CONTEXTS;
 use super::super::mutation::Change;
 use super::super::uses::Sink;
 use super::super::value::{Arguments, Foreign, Node, Times, Value};
@@ -180,14 +181,14 @@ impl<'a> Evaluator<'a> {
     /// Provides a context, and tells an exploration which file's importers may read it.
     pub(super) fn provide_from(&mut self, file: FileId, key: &'a str, value: Value<'a>) {
         self.provide(key, value);
-        self.store(FileId::default(), key, (&[], Change::Set, value));
+        self.store(CONTEXTS, key, (&[], Change::Set, value));
         self.note_leak(file, value);
     }
 
     /// A context's value. Where no provider is in sight, any may be around the view.
     pub(super) fn inject(&mut self, key: &'a str, default: Value<'a>) -> Value<'a> {
         self.provided(key).unwrap_or_else(|| {
-            let stored = self.stored_values(FileId::default(), key);
+            let stored = self.stored_values(CONTEXTS, key);
             let unknown = stored.is_empty().then_some(Value::UNKNOWN);
             self.either(stored.into_iter().chain([default]).chain(unknown))
         })
@@ -263,6 +264,11 @@ impl<'a> Evaluator<'a> {
 
     /// A hook that loads data with a function of the project's.
     fn query(&mut self, arguments: Arguments<'a>) -> Value<'a> {
+        for &argument in arguments.0 {
+            let is_options = matches!(self.force(argument), Value::Object(_));
+            let sent = if is_options { self.member(argument, "variables") } else { argument };
+            self.note_sink(sent, Sink::Value);
+        }
         let data = self.lazy(move |this| {
             let mut loaders =
                 [this.member(arguments.at(0), "queryFn"), arguments.at(1), arguments.at(0)]

@@ -215,6 +215,8 @@ impl<'a> Evaluator<'a> {
         let own = self.object(&[
             ("$t", translate),
             ("$route", self.lazy(move |this| this.with_routes(file, "route"))),
+            ("$http", self.foreign("", "http", &[])),
+            ("$axios", self.foreign("", "axios", &[])),
             ("$router", self.lazy(move |this| this.with_routes(file, "router"))),
             ("$store", self.lazy(Self::app_state)),
             ("$emit", self.emitter(props, "@")),
@@ -224,9 +226,9 @@ impl<'a> Evaluator<'a> {
             let mixins: Vec<_> = this
                 .items(mixins)
                 .iter()
-                .filter_map(|mixin| {
-                    matches!(this.force(mixin.value), Value::Object(_))
-                        .then(|| this.nested(|this| this.instance(mixin.value, props)))
+                .map(|mixin| match this.force(mixin.value) {
+                    options @ Value::Object(_) => this.nested(|this| this.instance(options, props)),
+                    _ => Value::Null,
                 })
                 .collect();
             this.merged(&mixins)

@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use self::tree::{Attribute, Element, Hole, Node};
 use super::{Grammar, Lowerer, script};
-use crate::ir::{CHILDREN, Expr, Operator, PROPS, Property, Site, Stmt, Tag};
+use crate::ir::{CHILDREN, Expr, Operator, PROPS, Pattern, Property, Site, Stmt, Tag};
 use crate::text::{Dialect, Host};
 
 pub(super) fn lower(lowerer: &mut Lowerer, range: Range<usize>, dialect: Dialect) {
@@ -24,7 +24,10 @@ pub(super) fn lower(lowerer: &mut Lowerer, range: Range<usize>, dialect: Dialect
         Dialect::Astro => astro::lower(lowerer, range),
         Dialect::Heex | Dialect::Eex => {
             let view = phoenix::view(lowerer, range, dialect);
-            lowerer.export_component("default", Vec::new(), view);
+            let site = view.site;
+            let props = site.name("%with_assigns").call(vec![site.name("%given")]);
+            let setup = vec![Stmt::Let(Pattern::name(PROPS), props)];
+            lowerer.export("default", site.function(vec![Pattern::name("%given")], setup, view));
         }
     }
 }

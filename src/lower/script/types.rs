@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::{Script, children};
-use crate::ir::{Expr, Kind, Property, TypeFact};
+use crate::ir::{Expr, Kind, Literal, Property, TypeFact};
 
 impl Script<'_, '_> {
     /// Records the props that are declared in values, and not in types.
@@ -28,7 +28,14 @@ impl Script<'_, '_> {
                 "predefined_type" if self.text(node) == "number" => {
                     TypeFact::Number { of: of.into() }
                 }
-                "string" => TypeFact::Member(self.string(node, self.host.for_name())),
+                "string" => TypeFact::Member(Literal {
+                    key: Some(of.into()),
+                    ..self.string(node, self.host.for_name())
+                }),
+                "number" => TypeFact::Number { of: of.into() },
+                "type_identifier" => {
+                    TypeFact::Named { of: of.into(), name: self.text(node).into() }
+                }
                 // A union with `string` admits any text.
                 "union_type"
                     if self.text(node).split('|').any(|member| member.trim() == "string") =>
@@ -51,13 +58,14 @@ impl Script<'_, '_> {
     }
 }
 
-/// `Number` or `{ type: Number }` in Vue, and `PropTypes.number` in React.
+/// `Number` or `{ type: Number }` in Vue, `PropTypes.number` in React, and a schema's `z.number()`.
 fn declares_number(value: &Expr) -> bool {
     match &value.kind {
         Kind::Member(owner, key) if key.text() == Some("isRequired") => declares_number(owner),
         Kind::Member(owner, key) => {
             owner.name() == Some("PropTypes") && key.text() == Some("number")
         }
+        Kind::Call(..) => matches!(value.called(), Some(("number", []))),
         _ => value.field("type").unwrap_or(value).name() == Some("Number"),
     }
 }
