@@ -70,6 +70,8 @@ impl<'a> Evaluator<'a> {
         let is_number = |value| matches!(value, Value::Number(..));
         match (left, right) {
             _ if left.is_unknown() || right.is_unknown() => None,
+            // Vue makes `false` of a boolean prop that is left out.
+            (Value::Null, Value::Bool(false)) | (Value::Bool(false), Value::Null) => None,
             (Value::Text(a), Value::Text(b)) => Some(a.text == b.text),
             _ if is_scalar(left) && is_scalar(right) => {
                 let (lefts, rights) = (self.spellings(left), self.spellings(right));

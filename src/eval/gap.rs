@@ -49,7 +49,7 @@ pub(super) fn may_show_prop(component: &str, prop: &str) -> bool {
         "title" => !is_among(&["button", "btn", "link"]),
         "placeholder" => is_among(&["select", "combobox", "dropdown", "value"]),
         "value" => is_among(&["stat", "badge", "chip", "tag"]) || component == "van-cell",
-        "name" => is_among(&["user", "persona"]),
+        "name" => is_among(&["user", "persona", "brand"]),
         _ => may_show(prop, true),
     }
 }

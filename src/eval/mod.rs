@@ -62,6 +62,12 @@ impl<'a> World<'a> {
         let patched = self.patched.iter().find(|(patched, _)| *patched == file);
         patched.map(|(_, module)| module).or_else(|| self.project.module(file).ok())
     }
+
+    /// The files that a page of HTML loads.
+    pub fn scripts_of(self, document: FileId) -> Vec<FileId> {
+        let imports = self.module(document).into_iter().flat_map(|module| &module.imports);
+        imports.filter_map(|import| self.project.resolve(document, &import.source)).collect()
+    }
 }
 
 pub(crate) struct Evaluator<'a> {

@@ -35,6 +35,12 @@ impl<'a> Evaluator<'a> {
         Root { view: self.alloc(View::new(value, None, 0)), seat }
     }
 
+    /// The component in `file`, wherever it stands and whatever it is given.
+    pub fn component_root(&mut self, file: FileId) -> Root<'a> {
+        let component = self.node("", Some(Value::Module(file)), Value::UNKNOWN);
+        self.root(component, Seat::Floating)
+    }
+
     /// The roots of the page, by its file routes and by each app's entry script.
     pub fn page_roots(&mut self, routes: &'a [Route]) -> Vec<Root<'a>> {
         let project = self.world.project;
@@ -63,7 +69,7 @@ impl<'a> Evaluator<'a> {
                 own => own,
             };
             let mut entries: Vec<_> =
-                shells.iter().flat_map(|shell| self.scripts_of(*shell)).collect();
+                shells.iter().flat_map(|shell| self.world.scripts_of(*shell)).collect();
             if entries.is_empty() {
                 entries.extend(
                     ["src/main", "src/index"]
@@ -72,7 +78,7 @@ impl<'a> Evaluator<'a> {
                 );
             }
             let mut apps: Vec<_> =
-                entries.into_iter().flat_map(|entry| self.mounted_apps(entry)).collect();
+                entries.iter().chain(&shells).flat_map(|entry| self.mounted_apps(*entry)).collect();
             if apps.is_empty()
                 && roots.is_empty()
                 && let Some(app) = ["src/App", "app.vue", "app/app.vue"]
@@ -92,11 +98,6 @@ impl<'a> Evaluator<'a> {
             roots.push((self.node("", Some(Value::Module(document)), Value::Null), Seat::Document));
         }
         roots.into_iter().map(|(value, seat)| self.root(value, seat)).collect()
-    }
-
-    fn scripts_of(&self, document: FileId) -> Vec<FileId> {
-        let imports = self.world.module(document).into_iter().flat_map(|module| &module.imports);
-        imports.filter_map(|import| self.world.project.resolve(document, &import.source)).collect()
     }
 
     /// The views that an entry script mounts.
@@ -204,6 +205,8 @@ impl<'a> Evaluator<'a> {
             let load = ["load", "loader"].iter().find_map(|name| self.export(loader, name));
             data.extend(load.map(|load| self.lazy(move |this| this.call(load, &[request]))));
         }
+        // SvelteKit adds to what the layouts around it loaded.
+        data.splice(1..1, self.provided(library::DATA).filter(|_| stem_of(path).starts_with('+')));
         let data = self.merged(&data);
         self.provide(library::DATA, data);
         let loaded = self.lazy(move |this| this.static_props(file, request));
@@ -265,7 +268,12 @@ impl<'a> Evaluator<'a> {
             return content;
         }
         let settings = self.lazy(move |this| this.site_settings(file));
-        self.node("", Some(Value::UNKNOWN), self.extended(props, &[("settings", settings)]))
+        let titles = self.map_values(front_matter, |this, value| {
+            if let Value::Text(_) = this.force(value) { value } else { Value::Null }
+        });
+        let props =
+            self.object(&[(CHILDREN, content), (FRONT_MATTER, titles), ("settings", settings)]);
+        self.node("", Some(Value::UNKNOWN), props)
     }
 }
 

@@ -5,7 +5,9 @@ use std::ptr;
 use super::Evaluator;
 use super::call::CALL;
 use super::value::{Closure, Value};
-use crate::ir::{Kind, WITH, each_in_block};
+use crate::ir::{Expr, Kind, Tag, WITH, each_in_block};
+use crate::project::stem_of;
+use crate::text::{fold_name, is_same_name};
 
 impl<'a> Evaluator<'a> {
     /// Whether `closure` holds a watched literal, or names anything that may.
@@ -16,20 +18,46 @@ impl<'a> Evaluator<'a> {
         }
         // Functions that name one another are all run.
         self.watch.reaches.insert(address, true);
-        let mut names = Vec::new();
-        let mut visit = |expr: &'a crate::ir::Expr| {
-            expr.walk(&mut |inner| {
-                names.extend(if let Kind::Name(name) = &inner.kind { Some(&**name) } else { None })
+        let (mut names, mut tags) = (Vec::new(), Vec::new());
+        let mut visit = |expr: &'a Expr| {
+            expr.walk(&mut |inner| match &inner.kind {
+                Kind::Name(name) => names.push(&**name),
+                Kind::Element(element) if let Tag::Named(tag) = &element.tag => {
+                    tags.extend(tag.split('.').next())
+                }
+                _ => {}
             })
         };
         closure.function.params.iter().for_each(|param| param.each_default(&mut visit));
         each_in_block(&closure.function.body, &mut visit);
-        names.sort_unstable();
-        names.dedup();
+        for names in [&mut names, &mut tags] {
+            names.sort_unstable();
+            names.dedup();
+        }
         let reaches = self.watch.is_inside(closure.site)
-            || names.into_iter().any(|name| self.name_may_reach(name, closure));
+            || names.into_iter().any(|name| self.name_may_reach(name, closure))
+            || tags.into_iter().any(|tag| self.tag_may_reach(tag, closure));
         self.watch.reaches.insert(address, reaches);
         reaches
+    }
+
+    /// A template may spell a component's name in another case, or find it by its file's name.
+    fn tag_may_reach(&mut self, tag: &'a str, closure: &'a Closure<'a>) -> bool {
+        let project = self.world.project;
+        match closure
+            .scope
+            .slots()
+            .find(|(name, _)| is_same_name(name, tag) && name.contains(char::is_uppercase))
+        {
+            Some((name, _)) => self.name_may_reach(name, closure),
+            None => {
+                let (tag, paths) =
+                    (fold_name(tag), self.agenda.files().iter().map(|file| project.path(*file)));
+                paths.filter(|path| path.ends_with(".vue")).any(|path| {
+                    tag.ends_with(&fold_name(stem_of(path.trim_end_matches("/index.vue"))))
+                })
+            }
+        }
     }
 
     fn name_may_reach(&mut self, name: &'a str, closure: &'a Closure<'a>) -> bool {

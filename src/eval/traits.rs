@@ -5,6 +5,8 @@ use std::cell::OnceCell;
 use super::string::WILD;
 use super::value::{Node, Value};
 use super::{Evaluator, Shape, View};
+use crate::ir::CHILDREN;
+use crate::lower::markdown::BLOCK;
 use crate::text::{Dialect, without_prefix};
 
 /// Words in the names of components that show only some of their children, or are such a child.
@@ -25,6 +27,7 @@ pub(crate) struct Traits<'a> {
     pub may_be_hidden: bool,
     /// Whether it has no texts of its own.
     pub is_mute: bool,
+    pub has_children: bool,
     with_elements: OnceCell<&'a [&'a View<'a>]>,
 }
 
@@ -59,6 +62,7 @@ impl<'a> Evaluator<'a> {
             ),
             is_mute: ["image", "img", "icon"].iter().any(|word| words.ends_with(word)),
             may_be_hidden: CHOOSING.iter().any(|word| words.contains(word)),
+            has_children: self.get(node.props, CHILDREN).is_some(),
             with_elements: OnceCell::new(),
         }
     }
@@ -104,6 +108,7 @@ impl<'a> Evaluator<'a> {
             Some(Value::Text(tag)) => Some(tag.text)
                 .filter(|tag| tag.starts_with(char::is_lowercase) && !tag.contains('-')),
             None if is_link => Some("a"),
+            None if export == BLOCK => Some("div"),
             None if export == "Typography" => match self.path(node.props, &["variant"]) {
                 Value::Text(variant) if variant.text.starts_with("body") => Some("p"),
                 Value::Text(variant) if variant.text.starts_with("subtitle") => Some("h6"),

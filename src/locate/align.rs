@@ -353,7 +353,9 @@ impl<'e, 'a> Aligner<'e, 'a> {
                 is_first
             };
         if is_worth && self.is_new(gap, Attempt::Text, trail.evidence) {
-            if !is_part && !traits.is_mute {
+            // In its own element a component shows its children, and nothing else.
+            let shows_children = traits.has_children && is_seated && depth + 1 >= spot.path.len();
+            if !is_part && !traits.is_mute && !shows_children {
                 self.arrive(gap, Target::Gap, trail, false);
             }
             offers.iter().for_each(|offer| {
@@ -375,7 +377,13 @@ impl<'e, 'a> Aligner<'e, 'a> {
             _ => Count::ONE,
         });
         if is_filled {
-            self.float(gap, offers, Among { trail, ..among }, is_placed, may_be_hidden);
+            self.float(
+                gap,
+                offers,
+                Among { trail, ..among },
+                is_placed || is_seated,
+                may_be_hidden,
+            );
         }
         for offer in offers.iter().filter(|_| is_part || !made.has(depth)) {
             let parent = match among.parent {

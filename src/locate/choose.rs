@@ -187,6 +187,12 @@ fn is_threat(other: &Way, way: &Way) -> bool {
         {
             false
         }
+        // Exploring has run the code that fills in what the page's own view leaves unknown.
+        Finding::Computed(_)
+            if other.tag() == way.tag() && other.seat != way.seat && own >= theirs =>
+        {
+            false
+        }
         Finding::Other => is_stricter || theirs > own || is_in_use_instead(other, way),
         Finding::Computed(_) if other.is_own => true,
         // Nothing leads to the way's root, so it may stand inside this.

@@ -50,9 +50,7 @@ pub(super) fn roots<'a>(
                 .for_each(|reader| cone.add(reader));
         }
     }
-    let is_hinted =
-        |(_, path): &(FileId, &str)| op.hint.as_ref().is_some_and(|hint| hint.names(path));
-    project.under("").filter(is_hinted).for_each(|(file, _)| cone.add(file));
+
     evaluator.watch(watched, &op.new);
     let mut explored = 0;
     while explored < cone.files.len() && cone.files.len() <= limits::EXPLORED_FILES {
@@ -64,10 +62,16 @@ pub(super) fn roots<'a>(
     }
     evaluator.stop_watching();
     if cone.files.len() > limits::EXPLORED_FILES {
-        Err(TooMany)
-    } else {
-        Ok(evaluator.floating_roots())
+        return Err(TooMany);
     }
+    let mut roots = evaluator.floating_roots();
+    let is_hinted = |(file, path): &(FileId, &str)| {
+        !cone.seen.contains(file) && op.hint.as_ref().is_some_and(|hint| hint.names(path))
+    };
+    roots.extend(
+        project.under("").filter(is_hinted).map(|(file, _)| evaluator.component_root(file)),
+    );
+    Ok(roots)
 }
 
 struct Cone<'c> {

@@ -69,22 +69,35 @@ pub(super) fn element<'a>(
 /// component was given, or one made of the component's name, as `ui-card` is of `<UiCard>`.
 pub(super) fn steps_made_by(traits: &Traits, path: &[Step]) -> Steps {
     let is_its_name = |class: &str| {
-        let class = class.strip_suffix("-root").unwrap_or(class);
+        let class = class.trim_end_matches("-root").trim_start_matches("VP");
         let forms = [class, class.split_once('-').map_or(without_prefix(class), |(_, rest)| rest)];
         forms.iter().any(|form| traits.names.iter().any(|name| is_same_name(form, name)))
     };
     let is_given = |seen: &str| traits.classes.iter().any(|class| is_same(class, seen));
     let is_made = |step: &Step| {
-        traits.tag.is_none_or(|tag| tag == step.tag)
-            && step
-                .classes
-                .iter()
-                .chain(&step.id)
-                .any(|class| is_given(class) || is_its_name(class))
+        traits.tag.is_none_or(|tag| tag == step.tag) && {
+            let is_all_given =
+                !step.classes.is_empty() && step.classes.iter().all(|class| is_given(class));
+            is_all_given
+                || step
+                    .classes
+                    .iter()
+                    .chain(&step.id)
+                    .any(|class| is_its_name(class) || (is_given(class) && !is_utility(class)))
+        }
     };
     path.iter()
         .enumerate()
         .fold(Steps::default(), |steps, (depth, step)| steps.with(depth, is_made(step)))
+}
+
+/// Whether a class only sets one style, and so is on many elements.
+fn is_utility(class: &str) -> bool {
+    const STARTS: [&str; 14] = [
+        "flex", "grid", "block", "relative", "absolute", "items", "justify", "text", "font", "w",
+        "h", "gap", "border", "rounded",
+    ];
+    STARTS.contains(&class.split('-').next().unwrap_or_default())
 }
 
 /// A path spells `>` in a class as `_`.

@@ -275,7 +275,10 @@ impl<'a> Search<'_, 'a> {
             .filter_map(|view| view.tag())
             .any(|(name, _)| may_leave_its_place(name));
         let has_room = self.page.is_empty()
-            || self.ways.iter().any(|way| matches!(way.finding, Finding::Unknown | Finding::Gap));
+            || (self.ways.is_empty() && way.seat == Seat::Scripted)
+            || self.ways.iter().any(|known| {
+                matches!(known.finding, Finding::Unknown | Finding::Gap) || known.tag() == way.tag()
+            });
         let is_named = !way.trail.evidence.named.is_empty();
         match way.tolerance {
             Tolerance::Strict => {

@@ -14,8 +14,10 @@ use super::{Grammar, Lowerer, Unparsed, front_matter, script, yaml};
 use crate::ir::{FRONT_MATTER, FileId, Kind, Pattern, Stmt};
 use crate::text::{Dialect, Form, Host};
 
-/// The component that stands for what a site generator puts around a heading's text or a container.
+/// The component that stands for what a site generator puts around a heading's text.
 const DECORATION: &str = "Markdown-decoration";
+/// The same for a container or a block of code.
+pub(crate) const BLOCK: &str = "Markdown-block";
 
 pub(super) fn lower(lowerer: &mut Lowerer, range: Range<usize>, mdx: bool) {
     let site = lowerer.site(range.clone());
@@ -167,10 +169,10 @@ impl<'l, 's> Document<'l, 's> {
         }
         let head = code.trim_start_matches([':', ' ']);
         if head.is_empty() {
-            self.tree.close(DECORATION);
+            self.tree.close(BLOCK);
             return Ok(());
         }
-        let mut container = Element::new(DECORATION, range);
+        let mut container = Element::new(BLOCK, range);
         if let Some((_, title)) = head.split_once([' ', '[']) {
             let range = self.lowerer.range_of(title.trim_end_matches(']'));
             let value = Some(vec![Node::Text(range.clone(), Form::Markdown { mdx: self.mdx })]);
@@ -206,7 +208,7 @@ impl<'l, 's> Document<'l, 's> {
         let hides = match tag {
             // MDX has no indented code, so this is content inside a tag.
             Tag::CodeBlock(kind) if self.mdx && kind.is_indented() => None,
-            Tag::CodeBlock(_) => Some(DECORATION),
+            Tag::CodeBlock(_) => Some(BLOCK),
             Tag::Image { .. } => Some("img"),
             Tag::Link { link_type: LinkType::Autolink | LinkType::Email, .. } => Some("a"),
             // The text of these links is also the name of their address.

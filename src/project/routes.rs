@@ -3,7 +3,7 @@
 use percent_encoding::percent_decode_str;
 
 use super::{Project, folder_of, folders_above, is_language_tag, stem_of};
-use crate::ir::FileId;
+use crate::ir::{Expr, FileId, Kind};
 use crate::lower::Language;
 use crate::text::Dialect;
 
@@ -256,6 +256,23 @@ impl Project {
             && !self.is_docs(path)
     }
 
+    /// The layout that a Nuxt page names.
+    pub fn layout_of(&self, page: FileId) -> Option<&str> {
+        let mut name = None;
+        self.module(page).ok()?.walk(&mut |expr| {
+            let meta =
+                if let Some(("definePageMeta", [meta])) = expr.called() { meta } else { expr };
+            let is_options = expr.called().is_some()
+                || ["components", "data", "head"].iter().any(|option| expr.field(option).is_some());
+            if let Some(Expr { kind: Kind::Text(layout), .. }) =
+                meta.field("layout").filter(|_| is_options)
+            {
+                name = Some(&*layout.value);
+            }
+        });
+        name
+    }
+
     fn is_docs(&self, path: &str) -> bool {
         self.under(&format!("{}.vuepress/", folder_of(path))).next().is_some()
     }
@@ -279,7 +296,7 @@ impl Project {
             ) => return None,
             ("page", _) => below("app/").map(|(base, rest)| (base, folder_of(rest).to_owned()))?,
             ("+page", Language::Script(_)) => return None,
-            ("+page", _) => {
+            ("+page" | "+page@", _) => {
                 below("routes/").map(|(base, rest)| (base, folder_of(rest).to_owned()))?
             }
             _ if let Some((base, rest)) = below("pages/") => (!stem.starts_with('_')
@@ -312,12 +329,21 @@ impl Project {
         };
         let mut chain = match (stem_of(path), self.language(page.file)) {
             ("page" | "not-found", _) => in_each_folder(&["layout", "template"]),
+            ("+page@", _) => self.complete(page.base, "+layout.svelte").into_iter().collect(),
             ("+page", _) => in_each_folder(&["+layout.svelte"]),
             (_, Language::Markup(Dialect::Vue)) => {
                 let parents = folders.iter().rev().skip(1).filter_map(|folder| {
                     self.find(&format!("{}.vue", folder.trim_end_matches('/')))
                 });
-                let layout = || self.complete(page.base, "../layouts/default.vue");
+                let layout = || {
+                    self.complete(
+                        page.base,
+                        &format!(
+                            "../layouts/{}.vue",
+                            self.layout_of(page.file).unwrap_or("default")
+                        ),
+                    )
+                };
                 self.complete(page.base, "../app.vue")
                     .or_else(layout)
                     .into_iter()

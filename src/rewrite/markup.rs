@@ -4,6 +4,7 @@ use super::couple::Subject;
 use crate::eval::World;
 use crate::ir::{Expr, FileId, Key, Kind, Module, Site};
 use crate::lower::Language;
+use crate::project::is_language_tag;
 use crate::refusal::{Code, Refusal, quoted};
 use crate::text::{Dialect, squash};
 
@@ -24,10 +25,21 @@ pub(super) fn audit(world: World, (change, way): Subject) -> Result<(), Refusal>
         return refuse("it is also the value that its form submits", tag);
     }
     let text = squash(&literal.value);
+    let is_source = |attribute: &str| {
+        attribute.split_once('=').is_some_and(|(name, value)| {
+            is_language_tag(name) && value.get(1..).is_some_and(|value| value.starts_with(&text))
+        })
+    };
+    if start_tag.split(" data-").skip(1).any(is_source) {
+        return refuse("a script takes it from an attribute of its element", tag);
+    }
     let names = names_in(start_tag);
     let is_control = matches!(name, "button" | "a" | "li" | "label");
+    if ["this.innerText", "this.textContent"].iter().any(|own| start_tag.contains(own)) {
+        return refuse("its handler passes it on", tag);
+    }
     let is_html = project.language(tag.file) == Language::Markup(Dialect::Html);
-    let scripts = if is_html { project.imported_by(tag.file) } else { Vec::new() };
+    let scripts = if is_html { world.scripts_of(tag.file) } else { Vec::new() };
     let may_matter = |file: &FileId| {
         project.text(*file).is_ok_and(|source| {
             (is_html || source.contains(".textContent") || source.contains(".innerText"))

@@ -57,8 +57,10 @@ pub(super) fn renamed<'a>(
     };
     let is_name = new.starts_with(|char: char| !char.is_ascii_digit())
         && new.chars().all(|char| char.is_ascii_alphanumeric() || "_$".contains(char));
-    let is_bare =
-        if is_number(literal) { is_plain_number(new) } else { is_name && new != "__proto__" };
+    if new == "__proto__" {
+        return Err(unspellable(world, literal.site, new));
+    }
+    let is_bare = if is_number(literal) { is_plain_number(new) } else { is_name };
     let mut source =
         if is_bare { new.to_owned() } else { string(world, literal.site, new, host.for_name())? };
     // `{ Lift }` is short for `{ Lift: Lift }`.

@@ -122,6 +122,14 @@ impl<'a> Evaluator<'a> {
                 this.described(arguments.at(0), values)
             }),
             (_, "defineMessages" | "defineMessage") => self.identity(),
+            // Lingui's message is also the id of its translations.
+            (_, "Trans") if package.contains("lingui") && self.agenda.is_active() => {
+                self.native(|this, arguments| {
+                    let message = this.member(arguments.at(0), CHILDREN);
+                    this.note_sink(message, Sink::Lookup);
+                    message
+                })
+            }
             (_, "Trans") if package.contains("i18next") => self.native(move |this, arguments| {
                 let [key, namespace, values, tags] = ["i18nKey", "ns", "values", "components"]
                     .map(|name| this.member(arguments.at(0), name));
@@ -499,6 +507,9 @@ impl<'a> Evaluator<'a> {
                         .and_then(|name| this.get(values, this.intern(name)))
                         .unwrap_or(Value::Later),
                     Part::Choice(forms) => {
+                        for (field, _) in this.fields(values).known {
+                            this.note_count(field.value);
+                        }
                         let forms: Vec<_> = forms
                             .iter()
                             .map(|form| this.message_parts(whole, &mut form.iter(), values))

@@ -14,6 +14,7 @@ pub(in crate::eval) const DATA: &str = "%data";
 pub(in crate::eval) const PAGE: &str = "%page";
 /// The context that holds the pattern of the routes around a nested table.
 const BASE: &str = "%base";
+const OUTLET_CONTEXT: &str = "%outlet context";
 /// The context that holds the path at which the app is served.
 const MOUNT: &str = "%mount";
 /// The context that says that routes live in the URL's fragment, which the host leaves out.
@@ -56,7 +57,12 @@ impl<'a> Evaluator<'a> {
             "useParams" => context(self, PARAMS),
             _ if !is_router => return None,
             "Link" | "NavLink" | "RouterLink" => self.link(),
-            "Outlet" => context(self, OUTLET),
+            "Outlet" => self.native(move |this, arguments| {
+                let given = this.member(arguments.at(0), "context");
+                this.provide_from(from, OUTLET_CONTEXT, given);
+                this.provided(OUTLET).unwrap_or(Value::UNKNOWN)
+            }),
+            "useOutletContext" => self.native(|this, _| this.inject(OUTLET_CONTEXT, Value::Null)),
             "useLoaderData" => self.native(|this, _| this.inject(DATA, Value::UNKNOWN)),
             "Navigate" | "Redirect" | "Scripts" | "HeadContent" | "ScrollRestoration" | "Meta"
             | "Links" => self.constant(Value::Null),

@@ -77,6 +77,11 @@ impl<'a> Evaluator<'a> {
                 }
             }
         }
+        let front_matter = self.member(Value::Module(page), FRONT_MATTER);
+        for (field, _) in self.fields(front_matter).known {
+            let has_parts = matches!(self.force(field.value), Value::Object(_) | Value::List(_));
+            settings.extend(has_parts.then(|| self.part_of_gap(field.name, field.value)));
+        }
         let headings = self.headings(page, &["h2", "h3", "h4"]);
         settings.push(self.part_of_gap("toc", headings));
         // Menus show the titles of other pages.

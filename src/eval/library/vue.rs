@@ -4,7 +4,7 @@ use super::super::Evaluator;
 use super::super::call::CALL;
 use super::super::value::{Entry, Field, Value};
 use super::{OUTLET, PAGE};
-use crate::ir::{CHILDREN, Expr, FileId, Kind};
+use crate::ir::{CHILDREN, FileId};
 
 impl<'a> Evaluator<'a> {
     pub(super) fn vue_export(&mut self, package: &'a str, name: &'a str) -> Option<Value<'a>> {
@@ -91,9 +91,19 @@ impl<'a> Evaluator<'a> {
             }
             "teleport" => self.native(|this, arguments| {
                 let content = this.member(arguments.at(0), CHILDREN);
-                this.portal(content)
+                let moved = this.portal(content);
+                if this.get(arguments.at(0), "disabled").is_some() {
+                    this.either([content, moved])
+                } else {
+                    moved
+                }
             }),
             "routerlink" | "nuxtlink" | "nuxtlinklocale" => self.link(),
+            "contentrenderer" => self.native(|this, arguments| {
+                let body = this.path(arguments.at(0), &["value", "body"]);
+                let content = this.node("", Some(body), Value::Null);
+                this.node("", Some(Value::UNKNOWN), this.object(&[(CHILDREN, content)]))
+            }),
             "nuxtimg" => self.element_like("img"),
             "nuxtpage" | "nuxt" => {
                 self.native(|this, _| this.provided(OUTLET).unwrap_or(Value::UNKNOWN))
@@ -108,19 +118,11 @@ impl<'a> Evaluator<'a> {
     }
 
     fn nuxt_layout(&mut self, from: FileId, props: Value<'a>) -> Value<'a> {
-        let mut name = self.get(props, "name").and_then(|name| self.known(name));
-        if let Some(Value::Module(page)) = self.provided(PAGE)
-            && let Some(module) = self.world.module(page)
-        {
-            module.walk(&mut |expr| {
-                if let Some(("definePageMeta", [meta])) = expr.called()
-                    && let Some(Expr { kind: Kind::Text(layout), .. }) = meta.field("layout")
-                {
-                    name = name.or(Some(&layout.value));
-                }
-            });
-        }
         let project = self.world.project;
+        let mut name = self.get(props, "name").and_then(|name| self.known(name));
+        if let Some(Value::Module(page)) = self.provided(PAGE) {
+            name = name.or(project.layout_of(page));
+        }
         let file = format!("layouts/{}.vue", name.unwrap_or("default"));
         match crate::project::folders_above(project.path(from))
             .find_map(|folder| project.complete(folder, &file))
@@ -144,7 +146,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `object` with `change` applied to each field's value.
-    pub(super) fn map_values(
+    pub(in crate::eval) fn map_values(
         &mut self,
         object: Value<'a>,
         change: impl Fn(&mut Self, Value<'a>) -> Value<'a>,

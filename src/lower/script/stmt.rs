@@ -119,6 +119,8 @@ impl Script<'_, '_> {
         let subject = format!("%switch{}", site.start);
         block.push(Stmt::Let(Pattern::name(&subject), self.field(node, "value")));
         let (mut tests, mut default) = (Vec::new(), Vec::new());
+        // Whether the case before may fall through.
+        let mut is_entered = false;
         for case in node.child_by_field_name("body").map(children).unwrap_or_default() {
             let value = case.child_by_field_name("value");
             let mut nodes = children(case);
@@ -134,7 +136,12 @@ impl Script<'_, '_> {
                     .list(std::mem::take(&mut tests))
                     .member("includes")
                     .call(vec![site.name(&subject)]);
-                block.push(Stmt::If(test, body, Vec::new()));
+                block.push(Stmt::If(
+                    if is_entered { test.binary(Operator::Or, site.unknown()) } else { test },
+                    body,
+                    Vec::new(),
+                ));
+                is_entered = !leaves(case);
             }
         }
         block.extend(
@@ -150,6 +157,19 @@ impl Script<'_, '_> {
             Vec::new(),
         ));
     }
+}
+
+/// Whether a case, or a block that it ends with, ends by leaving the switch.
+fn leaves(case: Node) -> bool {
+    let mut last = std::iter::successors(Some(case), |node| {
+        children(*node).pop().filter(|_| matches!(node.kind(), "switch_case" | "statement_block"))
+    });
+    last.any(|node| {
+        matches!(
+            node.kind(),
+            "break_statement" | "return_statement" | "throw_statement" | "continue_statement"
+        )
+    })
 }
 
 /// Svelte's `$: total = …` declares `total`.
