@@ -2,7 +2,7 @@
 //! on the way to a text are ever read.
 
 use std::cell::Cell;
-use std::iter;
+use std::{iter, ptr};
 
 use super::attributes::Classes;
 use super::call::CALL;
@@ -81,6 +81,13 @@ impl<'a> View<'a> {
     /// This view and those around it, innermost first.
     pub fn outward(&'a self) -> impl Iterator<Item = &'a Self> {
         iter::successors(Some(self), |view| view.parent)
+    }
+
+    /// The innermost view that holds both.
+    pub fn meeting_point(&'a self, other: &'a Self) -> Option<&'a Self> {
+        let depth = self.depth.min(other.depth);
+        let [own, theirs] = [self, other].map(|view| view.outward().skip(view.depth - depth));
+        own.zip(theirs).find(|(own, theirs)| ptr::eq(*own, *theirs)).map(|(shared, _)| shared)
     }
 
     /// Its shape, if it has been opened.

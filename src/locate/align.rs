@@ -423,13 +423,12 @@ impl<'e, 'a> Aligner<'e, 'a> {
                 false => Parent::Wrapping,
             };
             if self.is_new(gap, Attempt::Float(depth, parent), among.trail.evidence) {
-                offers.iter().for_each(|offer| {
-                    _ = self.scan(
-                        offer,
-                        Among { depth, content: offer, parent, ..among },
-                        Tally::OPEN,
-                    )
-                });
+                for offer in offers {
+                    // What one component makes cannot be taken apart.
+                    let is_one = offer.tag().is_some() && parent == Parent::Wrapping;
+                    let parent = if is_one { Parent::Orderly } else { parent };
+                    self.scan(offer, Among { depth, content: offer, parent, ..among }, Tally::OPEN);
+                }
             }
         }
     }

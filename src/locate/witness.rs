@@ -160,6 +160,11 @@ impl<'o, 'a> Witnesses<'o, 'a> {
                 {
                     continue;
                 }
+                Sighting::Same(view, _) | Sighting::Other(view)
+                    if are_alternatives(way.view, view, anchor.view) =>
+                {
+                    continue;
+                }
                 Sighting::Same(view, _) if is_of_other_item(way.view, view) => {
                     (&mut testimony.other_at, view)
                 }
@@ -259,11 +264,19 @@ fn read<'a>(
 
 /// How many gaps around `text` do not hold `witness`.
 fn distance<'a>(text: &'a View<'a>, witness: &'a View<'a>) -> usize {
-    let is_gap = |view: &&View| matches!(view.opened(), Some(Shape::Gap(_)));
-    text.outward()
-        .filter(is_gap)
-        .take_while(|gap| !witness.outward().any(|outer| ptr::eq(outer, *gap)))
-        .count()
+    let shared = text.meeting_point(witness);
+    let own =
+        text.outward().take_while(|view| !shared.is_some_and(|shared| ptr::eq(*view, shared)));
+    own.filter(|view| matches!(view.opened(), Some(Shape::Gap(_)))).count()
+}
+
+/// Whether the two stand in different branches of a choice that `within` makes only once.
+fn are_alternatives<'a>(text: &'a View<'a>, witness: &'a View<'a>, within: &View<'a>) -> bool {
+    let Some(shared) = text.meeting_point(witness) else { return false };
+    let mut around =
+        shared.outward().take_while(|view| !within.parent.is_some_and(|end| ptr::eq(*view, end)));
+    matches!(shared.opened(), Some(Shape::Either(_)))
+        && around.all(|view| !matches!(view.opened(), Some(Shape::Repeat(_) | Shape::Gap(_))))
 }
 
 /// Whether both are fields of one item that is not known, as in `slides[at]`, but not of the same.

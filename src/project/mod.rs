@@ -158,6 +158,17 @@ impl Project {
         folders_above(self.path(file)).find(is_package).unwrap_or_default()
     }
 
+    /// Whether `file` is a script in the folder that its package's `src` is built into.
+    pub fn is_compiled(&self, file: FileId) -> bool {
+        let package = self.package_of(file);
+        let is_output = ["dist/", "build/"]
+            .iter()
+            .any(|folder| self.path(file)[package.len()..].starts_with(folder));
+        is_output
+            && matches!(self.language(file), Language::Script(_))
+            && self.under(&format!("{package}src/")).next().is_some()
+    }
+
     /// The file that declares what a content document's fields may be.
     pub fn schema_of(&self, document: FileId) -> Option<FileId> {
         self.path(document).contains("content/").then_some(())?;

@@ -120,7 +120,7 @@ impl<'a> Rewrite<'a> {
 
 fn refuse_generated(world: World, write: &Write) -> Result<(), Refusal> {
     let (project, site) = (world.project, write.site());
-    if project.text(site.file).is_ok_and(is_generated) {
+    if project.text(site.file).is_ok_and(is_generated) || project.is_compiled(site.file) {
         return Err(Refusal::new(
             Code::Generated,
             format!("{} is generated", project.path(site.file)),
