@@ -8,8 +8,10 @@ use crate::engine;
 use crate::error::Error;
 use crate::host::overlay::{Page, Row};
 use crate::host::{Batch, compose};
-use crate::limits;
 use crate::outcome::Failure;
+
+/// Texts that are planned together, and so share the limit on memory.
+const AT_ONCE: usize = 32;
 
 #[derive(Serialize)]
 pub(crate) struct Survey {
@@ -36,7 +38,7 @@ pub(crate) fn survey(root: &Path, url: &str, html: &str) -> Result<Survey, Error
         |(number, row): (usize, &Row)| (number.to_string(), vec![row.op(&retyped(row.text))]);
     let entries: Vec<_> = (1..).zip(&rows).map(entry).collect();
     let mut refused = Vec::new();
-    for entries in entries.chunks(limits::OPS) {
+    for entries in entries.chunks(AT_ONCE) {
         let batch = Batch::from_value(compose::event(url, entries))?;
         let ops = entries.iter().flat_map(|(_, ops)| ops);
         for (op, result) in ops.zip(engine::plan_each(root, &batch)?) {

@@ -91,6 +91,14 @@ impl<'a> Evaluator<'a> {
         bound
     }
 
+    /// A value that may be given as the function that makes it.
+    pub(super) fn made(&mut self, value: Value<'a>, arguments: &[Value<'a>]) -> Value<'a> {
+        self.each(
+            value,
+            |this, value| if value.is_function() { this.call(value, arguments) } else { value },
+        )
+    }
+
     /// Calling what is no function gives it back, as a slot's content does.
     pub(super) fn call(&mut self, function: Value<'a>, arguments: &[Value<'a>]) -> Value<'a> {
         let arguments = Arguments(self.slice(arguments));

@@ -5,11 +5,11 @@ use std::ptr;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::mutation::{Change, Write};
 use super::page::{Root, Seat};
 use super::uses::{Sink, UseKind, sink_of};
 use super::value::{Closure, Node, Value};
 use super::view::Rendered;
+use super::writes::{Change, Write};
 use super::{Evaluator, Frame, Scope, gap, library};
 use crate::ir::{Export, Expr, FileId, Key, Kind};
 use crate::limits;
@@ -86,6 +86,7 @@ impl<'a> Evaluator<'a> {
     pub fn explore(&mut self, files: &[FileId]) -> Vec<FileId> {
         let project = self.world.project;
         self.watch.has_readers |= files.iter().any(|file| project.has_reader(*file));
+        project.lower_ahead(files);
         let files = &project.callers_last(files);
         self.agenda.files.clone_from(files);
         self.agenda.is_active = true;

@@ -1,5 +1,7 @@
 //! What code from a package may show of all that it is given.
 
+use std::sync::LazyLock;
+
 use rustc_hash::FxHashSet;
 
 use super::Evaluator;
@@ -18,7 +20,7 @@ const SETTINGS: &str = "class classname style id key ref href src to url link pa
     icon value defaultvalue modelvalue dataindex datakey accessorkey rowkey field prop slot slotname layout align justify \
     direction position placement side trigger mode theme shape status width height span gutter offset alt placeholder \
     htmlfor for role as is tag component orientation sx fill stroke rules initial animate exit transition variants prefix \
-    filters pagination padding margin";
+    dirname filters pagination padding margin";
 /// Props that show a number as it is.
 const FIGURES: [&str; 9] =
     ["count", "content", "badgeContent", "label", "title", "text", "number", "end", "value"];
@@ -29,7 +31,9 @@ pub(super) fn may_show(name: &str, is_prop: bool) -> bool {
         || name.starts_with("on:")
         || name.strip_prefix("on").is_some_and(|rest| rest.starts_with(char::is_uppercase));
     let lower = name.to_ascii_lowercase();
-    let is_setting = SETTINGS.split_ascii_whitespace().any(|setting| setting == lower)
+    static NAMES: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| SETTINGS.split_ascii_whitespace().collect());
+    let is_setting = NAMES.contains(&*lower)
         && (is_prop || !matches!(name, "status" | "type" | "role" | "position"));
     !(is_handler
         || is_setting
@@ -169,13 +173,19 @@ impl<'a> Evaluator<'a> {
                     found.push(self.node("", Some(*option), *scope));
                     continue;
                 }
-                Value::Foreign(foreign) if foreign.is_result => foreign
-                    .given
-                    .iter()
-                    .copied()
-                    .filter(|given| !matches!(given, Value::Text(_) | Value::Number(..)))
-                    .collect(),
+                Value::Foreign(foreign) if foreign.is_result => {
+                    let given =
+                        foreign.given.iter().flat_map(|given| self.options(*given)).copied();
+                    given
+                        .filter(|given| {
+                            !matches!(given, Value::Text(_) | Value::Concat(_) | Value::Number(..))
+                        })
+                        .collect()
+                }
                 Value::Null | Value::Bool(_) | Value::Native(_) | Value::Module(_) => continue,
+                Value::Text(piece) if !piece.text.contains(char::is_alphanumeric) && depth > 0 => {
+                    continue;
+                }
                 Value::Number(..) if *figures_at != Some(depth) => continue,
                 _ => {
                     found.push(*option);

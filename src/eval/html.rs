@@ -1,18 +1,24 @@
 //! Markup that a script builds as a string.
 
 use std::ops::Range;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
 
 use super::Evaluator;
 use super::uses::Sink;
 use super::value::{Entry, Item, Times, Value};
 use crate::ir::CHILDREN;
+use crate::lower::markdown;
 use crate::lower::markup::scan;
 use crate::lower::markup::tree::Node;
-use crate::lower::{Unparsed, markdown};
 use crate::text::{Dialect, Form};
 
 /// Stands in the string for a part that is not known, or is no markup.
 const PLACEHOLDER: char = '\u{fffc}';
+
+/// The strings that have been parsed, each with whether it is Markdown.
+pub(super) type Trees = FxHashMap<(String, bool), Option<Rc<[Node]>>>;
 
 /// A string, with the part that each of its ranges came from.
 #[derive(Default)]
@@ -24,19 +30,15 @@ struct Flat<'a> {
 impl<'a> Evaluator<'a> {
     /// What the string `html` renders.
     pub(super) fn html(&mut self, html: Value<'a>) -> Value<'a> {
-        self.parsed(html, |text| scan::parse(text, 0..text.len(), Dialect::Html))
+        self.parsed(html, false)
     }
 
     /// What a string of Markdown renders.
     pub(super) fn markdown(&mut self, markdown: Value<'a>) -> Value<'a> {
-        self.parsed(markdown, markdown::parse)
+        self.parsed(markdown, true)
     }
 
-    fn parsed(
-        &mut self,
-        html: Value<'a>,
-        parse: fn(&str) -> Result<Vec<Node>, Unparsed>,
-    ) -> Value<'a> {
+    fn parsed(&mut self, html: Value<'a>, is_markdown: bool) -> Value<'a> {
         self.each(html, |this, html| {
             if !matches!(html, Value::Concat(_))
                 && !matches!(html, Value::Text(piece) if !piece.is_escaped)
@@ -46,10 +48,23 @@ impl<'a> Evaluator<'a> {
 
             let mut flat = Flat::default();
             this.flatten_string(html.once(), &mut flat);
-            let nodes = this.spend(flat.text.len() / 16).then(|| parse(&flat.text));
-            nodes
-                .and_then(Result::ok)
-                .map_or(Value::UNKNOWN, |nodes| this.html_nodes(&nodes, &flat))
+            if !this.spend(flat.text.len() / 16) {
+                return Value::UNKNOWN;
+            }
+            let parse = |(text, _): &(String, bool)| {
+                let nodes = if is_markdown {
+                    markdown::parse(text)
+                } else {
+                    scan::parse(text, 0..text.len(), Dialect::Html)
+                };
+                nodes.ok().map(Rc::from)
+            };
+            let nodes = this
+                .trees
+                .entry((flat.text.clone(), is_markdown))
+                .or_insert_with_key(parse)
+                .clone();
+            nodes.map_or(Value::UNKNOWN, |nodes| this.html_nodes(&nodes, &flat))
         })
     }
 

@@ -4,7 +4,7 @@ use super::Evaluator;
 use super::value::{Arguments, Item, Times, Value};
 use crate::text::Form;
 
-/// A longer range of numbers is a list of unknown length.
+/// A longer range of numbers, or set of values, is a list of unknown length.
 const LONGEST_RANGE: f64 = 200.0;
 
 impl<'a> Evaluator<'a> {
@@ -296,6 +296,10 @@ impl<'a> Evaluator<'a> {
 
     /// The items of a `Set`: each text once.
     pub(super) fn distinct(&mut self, list: Value<'a>) -> Value<'a> {
+        let items = self.items(list);
+        if items.len() as f64 > LONGEST_RANGE {
+            return Value::List(self.at_least(Times::Maybe, items));
+        }
         let mut earlier = Vec::new();
         let kept = self.filter(list, |this, value, _| {
             let repeats: Vec<_> =

@@ -23,6 +23,7 @@ mod traits;
 mod uses;
 mod value;
 mod view;
+mod writes;
 
 use std::cell::Cell;
 use std::hash::Hash;
@@ -73,7 +74,8 @@ impl<'a> World<'a> {
 pub(crate) struct Evaluator<'a> {
     pub world: World<'a>,
     modules: FxHashMap<FileId, &'a Scope<'a>>,
-    written: FxHashMap<FileId, mutation::Written<'a>>,
+    written: FxHashMap<FileId, writes::Written<'a>>,
+    trees: html::Trees,
     frame: &'a Frame<'a>,
     /// The expression being worked on, for the record of uses.
     site: Site,
@@ -115,6 +117,7 @@ impl<'a> Evaluator<'a> {
             budget: limits::STEPS,
             depth: 0,
             searches: Vec::new(),
+            trees: FxHashMap::default(),
             watch: uses::Watch::default(),
             agenda: explore::Agenda::default(),
             library: library::State::default(),

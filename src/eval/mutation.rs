@@ -3,118 +3,11 @@
 
 use std::{ptr, slice};
 
-use rustc_hash::FxHashSet;
-
 use super::call::{CALL, holds};
 use super::value::{Entry, Item, Times, Value};
+use super::writes::{Change, Step, Write};
 use super::{Evaluator, Frame, Scope};
-use crate::ir::{CHILDREN, Expr, FileId, Function, Key, Kind, Operator, Stmt, each_in_block};
-
-/// The names that a module writes to anywhere.
-#[derive(Default)]
-pub(super) struct Written<'a> {
-    variables: FxHashSet<String>,
-    fields: FxHashSet<&'a str>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Change {
-    Set,
-    /// `+=`.
-    Append,
-    Push,
-    /// The order or the number of a list's items changes.
-    Disturb,
-}
-
-/// An expression that writes to a variable, or to a path of members below it.
-pub(super) struct Write<'a> {
-    pub variable: &'a str,
-    /// Whether `variable` is the name of its setter, as React has them.
-    by_setter: bool,
-    pub path: Vec<Step<'a>>,
-    pub change: Change,
-    pub values: &'a [Expr],
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Step<'a> {
-    Name(&'a str),
-    Computed(&'a Expr),
-}
-
-impl<'a> Write<'a> {
-    pub fn of(expr: &'a Expr) -> Option<Self> {
-        match &expr.kind {
-            Kind::Assign { target, value, appends } => Self::to(
-                target,
-                if *appends { Change::Append } else { Change::Set },
-                slice::from_ref(value),
-            ),
-            Kind::Call(callee, values) => match &callee.kind {
-                Kind::Name(name) if name.strip_prefix("set")?.starts_with(char::is_uppercase) => {
-                    Some(Self {
-                        variable: name,
-                        by_setter: true,
-                        path: Vec::new(),
-                        change: Change::Set,
-                        values,
-                    })
-                }
-                Kind::Member(object, Key::Name(method)) => Self::by_method(object, method, values),
-                _ => None,
-            },
-            _ => None,
-        }
-    }
-
-    pub fn by_method(object: &'a Expr, method: &str, values: &'a [Expr]) -> Option<Self> {
-        let below = |step, change, values| {
-            Self::to(object, change, values).map(|mut write| (write.path.push(step), write).1)
-        };
-        match (method, values) {
-            ("assign", [target, sources @ ..]) if object.name() == Some("Object") => {
-                Self::to(target, Change::Set, sources)
-            }
-            ("push" | "add", _) => Self::to(object, Change::Push, values),
-            ("unshift" | "splice" | "sort" | "reverse" | "shift" | "pop", _) => {
-                Self::to(object, Change::Disturb, if method == "unshift" { values } else { &[] })
-            }
-            ("set" | "update", [_]) => Self::to(object, Change::Set, values),
-            ("set", [key, value]) => {
-                below(Step::Computed(key), Change::Set, slice::from_ref(value))
-            }
-            ("append" | "appendChild" | "replaceChildren", _) => {
-                below(Step::Name(CHILDREN), Change::Push, values)
-            }
-            _ => None,
-        }
-    }
-
-    pub fn to(mut target: &'a Expr, change: Change, values: &'a [Expr]) -> Option<Self> {
-        let mut path = Vec::new();
-        while let Kind::Member(object, key) = &target.kind {
-            path.insert(
-                0,
-                if let Key::Computed(key) = key {
-                    Step::Computed(key)
-                } else {
-                    Step::Name(key.text()?)
-                },
-            );
-            target = object;
-        }
-        Some(Self { variable: target.name()?, by_setter: false, path, change, values })
-    }
-
-    fn is_to(&self, name: &str) -> bool {
-        if self.by_setter {
-            self.variable[3..].eq_ignore_ascii_case(name)
-        } else {
-            self.variable == name
-        }
-    }
-}
+use crate::ir::{Expr, Function, Key, Kind, Operator, Stmt, each_in_block};
 
 /// One variable, part of the way through its writes.
 struct Seeker<'a> {
@@ -137,29 +30,6 @@ struct When {
 }
 
 impl<'a> Evaluator<'a> {
-    fn written(&mut self, file: FileId) -> &Written<'a> {
-        let module = self.world.module(file);
-        self.written.entry(file).or_insert_with(|| {
-            let mut written = Written::default();
-            let mut note = |expr| {
-                let Some(write) = Write::of(expr) else { return };
-                written.variables.insert(
-                    write.variable[if write.by_setter { 3 } else { 0 }..].to_ascii_lowercase(),
-                );
-                if let (Some(Step::Name(field)), Change::Set) = (write.path.last(), write.change) {
-                    written.fields.insert(field);
-                }
-            };
-            module.into_iter().for_each(|module| module.walk(&mut note));
-            written
-        })
-    }
-
-    /// Whether the module assigns to a member of that name, perhaps through another variable.
-    pub(super) fn is_assigned_field(&mut self, file: FileId, name: &str) -> bool {
-        self.written(file).fields.contains(name)
-    }
-
     /// `value` as state: what is simple or empty now may be anything later.
     pub(super) fn changing(&mut self, value: Value<'a>) -> Value<'a> {
         self.lazy(move |this| match this.force_to_ref(value) {
@@ -180,8 +50,7 @@ impl<'a> Evaluator<'a> {
         block: &'a [Stmt],
         home: &'a Scope<'a>,
     ) -> Value<'a> {
-        let variables = &self.written(home.file).variables;
-        if !(variables.contains(&name.to_ascii_lowercase()) || name == "this") {
+        if !(self.written(home.file).may_have(name) || name == "this") {
             return initial;
         }
         self.lazy(move |this| {
@@ -242,15 +111,6 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn writes_in(&mut self, expr: &'a Expr, name: &str) -> bool {
-        let (mut found, mut size) = (false, 0);
-        expr.walk(&mut |inner| {
-            size += 1;
-            found = found || Write::of(inner).is_some_and(|write| write.is_to(name));
-        });
-        self.spend(size / 16) && found
-    }
-
     fn seek_block(
         &mut self,
         seeker: &mut Seeker<'a>,
@@ -261,7 +121,7 @@ impl<'a> Evaluator<'a> {
         for statement in block {
             let mut writes = false;
             each_in_block(slice::from_ref(statement), &mut |expr| {
-                writes = writes || self.writes_in(expr, seeker.name)
+                writes = writes || self.written(scope.file).may_have_in(expr, seeker.name)
             });
             match statement {
                 _ if !writes => {}
@@ -326,7 +186,7 @@ impl<'a> Evaluator<'a> {
         scope: &'a Scope<'a>,
         when: When,
     ) {
-        if !self.writes_in(expr, seeker.name) {
+        if !self.written(scope.file).may_have_in(expr, seeker.name) || !self.spend(1) {
             return;
         }
         if let Some(write) = Write::of(expr).filter(|write| write.is_to(seeker.name))

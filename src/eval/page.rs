@@ -87,6 +87,9 @@ impl<'a> Evaluator<'a> {
             {
                 apps.push(self.node("", Some(Value::Module(app)), Value::UNKNOWN));
             }
+            if apps.is_empty() && roots.is_empty() {
+                apps.extend(self.generated_page(package));
+            }
             if !apps.is_empty() {
                 documents.extend(
                     shells.iter().filter(|shell| !documents.contains(shell)).collect::<Vec<_>>(),

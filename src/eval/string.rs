@@ -129,10 +129,13 @@ impl<'a> Evaluator<'a> {
         arguments: Arguments<'a>,
     ) -> Value<'a> {
         let (first, taint) = (self.force(arguments.at(0)), self.taint(text));
-        self.note(taint, UseKind::Inspected);
-        if matches!(name, "split" | "replace" | "replaceAll") {
+        if matches!(name, "split" | "replace" | "replaceAll" | "slice" | "substring")
+            && !is_escaping(first)
+        {
+            self.note(taint, UseKind::Inspected);
             self.note_sink(first, Sink::Logic);
         }
+        self.note(if name == "toString" { 0 } else { taint }, UseKind::CalledOn);
         match (name, text) {
             ("toString" | "valueOf" | "normalize", _) => return text,
             // A number that is formatted keeps its source only where it shows as it is written.
@@ -259,8 +262,7 @@ impl<'a> Evaluator<'a> {
         replacement: Value<'a>,
         all: bool,
     ) -> Value<'a> {
-        if matches!(pattern, Value::Regex((source, _)) if source.chars().all(|char| "[]|\\&<>\"'`".contains(char)) && source.contains(['&', '<']))
-        {
+        if is_escaping(pattern) {
             return Value::Text(self.alloc(Piece { is_escaped: true, ..piece.clone() }));
         }
         if piece.is_escaped {
@@ -335,7 +337,6 @@ impl<'a> Evaluator<'a> {
             })
         };
         let (taint, sought) = (self.taint(text), self.taint(pattern));
-        self.note(taint, UseKind::Inspected);
         self.note(sought & !taint, UseKind::Sink(Sink::Logic));
         let old = self.known(text).and_then(|text| answer(self, text));
         let is_whole = matches!(text, Value::Text(piece) if piece.whole_literal().is_some());
@@ -361,4 +362,10 @@ fn compile((pattern, flags): &(&str, &str)) -> Option<Regex> {
         .multi_line(flags.contains('m'))
         .build()
         .ok()
+}
+
+/// Whether a pattern finds the characters that HTML needs escaped.
+fn is_escaping(pattern: Value) -> bool {
+    let Value::Regex((source, _)) = pattern else { return false };
+    source.chars().all(|char| "[]|\\&<>\"'`".contains(char)) && source.contains(['&', '<'])
 }

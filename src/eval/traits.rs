@@ -7,7 +7,7 @@ use super::value::{Node, Value};
 use super::{Evaluator, Shape, View};
 use crate::ir::CHILDREN;
 use crate::lower::markdown::BLOCK;
-use crate::text::{Dialect, without_prefix};
+use crate::text::{Dialect, fold_name, without_prefix};
 
 /// Words in the names of components that show only some of their children, or are such a child.
 const CHOOSING: [&str; 12] = [
@@ -18,7 +18,7 @@ const HEADINGS: [&str; 6] = ["h1", "h2", "h3", "h4", "h5", "h6"];
 
 #[derive(Default)]
 pub(crate) struct Traits<'a> {
-    /// The names that its classes may be made of.
+    /// The names that its classes may be made of, folded.
     pub names: &'a [&'a str],
     /// The classes that it is given.
     pub classes: &'a [&'a str],
@@ -51,6 +51,7 @@ impl<'a> Evaluator<'a> {
         ];
         names.retain(|name| name.len() > 2);
         names.dedup();
+        names.iter_mut().for_each(|name| *name = self.intern(&fold_name(name)));
         let words = name.to_ascii_lowercase().replace("table", "");
         Traits {
             names: self.slice(&names),

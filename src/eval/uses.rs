@@ -23,6 +23,8 @@ pub(crate) enum UseKind<'a> {
     Arithmetic,
     /// Code reads its characters, and so may not show a new text as it showed the old one.
     Inspected,
+    /// A method is called on it that only strings have.
+    CalledOn,
     /// It is put into a variable or a piece of state.
     Stored,
     /// The program makes a key of it, and reads that by a value from elsewhere.
@@ -325,7 +327,9 @@ impl<'a> Evaluator<'a> {
                     self.note_shown(view);
                 }
                 None => self.note(taint, UseKind::Describes),
-                _ if name == "name" && node.name.contains("Avatar") => {
+                _ if is_gap
+                    && (name == "rules" || (name == "name" && node.name.contains("Avatar"))) =>
+                {
                     self.note(taint, UseKind::Describes)
                 }
                 Some(Sink::Value) if is_text_box => self.note(taint, UseKind::Describes),

@@ -1,5 +1,6 @@
 //! Lays views against a path, and finds every place in them that the path may lead to.
 
+use std::cell::OnceCell;
 use std::ptr;
 
 use rustc_hash::FxHashMap;
@@ -77,6 +78,7 @@ pub(super) struct Aligner<'e, 'a> {
     tried: FxHashMap<(usize, Attempt), Vec<Evidence>>,
     /// The steps that each gap may have made.
     made: FxHashMap<usize, Steps>,
+    makers: OnceCell<Vec<Vec<String>>>,
     arrivals: Vec<Arrival<'a>>,
 }
 
@@ -95,6 +97,7 @@ impl<'e, 'a> Aligner<'e, 'a> {
             span,
             tried: FxHashMap::default(),
             made: FxHashMap::default(),
+            makers: OnceCell::new(),
             arrivals: Vec::new(),
         }
     }
@@ -329,8 +332,13 @@ impl<'e, 'a> Aligner<'e, 'a> {
         let spot = self.spot;
         let (address, depth) = (ptr::from_ref(gap).addr(), among.depth);
         let traits = self.evaluator.traits(gap);
-        let made =
-            *self.made.entry(address).or_insert_with(|| fit::steps_made_by(traits, &spot.path));
+        let made = *self.made.entry(address).or_insert_with(|| {
+            fit::steps_made_by(
+                traits,
+                &spot.path,
+                self.makers.get_or_init(|| fit::makers(&spot.path)),
+            )
+        });
         let is_part = gap.tag().is_some_and(|(_, site)| site.end == 0);
         let may_be_hidden = is_part || traits.may_be_hidden;
         let is_placed = !may_be_hidden && self.position(among, before) == Some(true);

@@ -193,6 +193,8 @@ fn is_threat(other: &Way, way: &Way) -> bool {
         {
             false
         }
+        // Inside a package's component, the path only could have led there.
+        Finding::Other if other.is_in_package() && theirs.named <= own.named => is_stricter,
         Finding::Other => is_stricter || theirs > own || is_in_use_instead(other, way),
         Finding::Computed(_) if other.is_own => true,
         // Nothing leads to the way's root, so it may stand inside this.

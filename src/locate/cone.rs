@@ -28,12 +28,14 @@ pub(super) fn roots<'a>(
         files: Vec::new(),
     };
     let mut watched = Vec::new();
-    let holders = holders(project, op);
+    let mut holders = holders(project, op);
     if holders.len() > 8 * limits::EXPLORED_FILES {
         return Err(TooMany);
     }
+    holders.retain(|file| cone.is_on_page(*file));
+    project.lower_ahead(&holders);
     for file in holders {
-        let module = cone.is_on_page(file).then(|| evaluator.world.module(file)).flatten();
+        let module = evaluator.world.module(file);
         let literals = module.map(|module| literals_like(module, op)).unwrap_or_default();
         watched.extend(&literals);
         literals.first().into_iter().for_each(|_| cone.add(file));
@@ -44,9 +46,11 @@ pub(super) fn roots<'a>(
             {
                 project.note_reader(file, stem_of(project.path(file)));
             }
-            let keys = literals.iter().filter_map(|literal| literal.key.as_deref());
-            keys.take(8)
-                .flat_map(|key| readers_of(project, key, false))
+            literals
+                .iter()
+                .filter(|literal| literal.key.is_some())
+                .take(8)
+                .flat_map(|literal| readers_of(project, literal, false))
                 .for_each(|reader| cone.add(reader));
         }
     }

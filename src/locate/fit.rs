@@ -3,7 +3,7 @@
 use super::trail::Steps;
 use crate::eval::{Element, Evaluator, Traits, View, fits};
 use crate::observation::{Detail, Step};
-use crate::text::{is_same_name, without_prefix};
+use crate::text::{fold_name, without_prefix};
 
 /// How far the page may differ from its source. Each is tried only if the one before finds nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,30 +65,31 @@ pub(super) fn element<'a>(
     }
 }
 
+/// For each step, the names of the components that its classes and its id could be made of.
+pub(super) fn makers(path: &[Step]) -> Vec<Vec<String>> {
+    let names = |class: &String| {
+        let class = class.trim_end_matches("-root").trim_start_matches("VP");
+        [class, class.split_once('-').map_or(without_prefix(class), |(_, rest)| rest)]
+            .map(fold_name)
+    };
+    path.iter().map(|step| step.classes.iter().chain(&step.id).flat_map(names).collect()).collect()
+}
+
 /// The steps that look like the element that a package's component makes: each has a class that the
 /// component was given, or one made of the component's name, as `ui-card` is of `<UiCard>`.
-pub(super) fn steps_made_by(traits: &Traits, path: &[Step]) -> Steps {
-    let is_its_name = |class: &str| {
-        let class = class.trim_end_matches("-root").trim_start_matches("VP");
-        let forms = [class, class.split_once('-').map_or(without_prefix(class), |(_, rest)| rest)];
-        forms.iter().any(|form| traits.names.iter().any(|name| is_same_name(form, name)))
+pub(super) fn steps_made_by(traits: &Traits, path: &[Step], makers: &[Vec<String>]) -> Steps {
+    let is_given = |seen: &&String| traits.classes.iter().any(|class| is_same(class, seen));
+    let is_made = |step: &Step, makers: &[String]| {
+        let mut given = step.classes.iter().chain(&step.id).filter(is_given);
+        let has_given = given
+            .any(|class| !is_utility(class) || step.classes.iter().all(|class| is_given(&class)));
+        (has_given || makers.iter().any(|name| traits.names.contains(&&**name)))
+            && traits.tag.is_none_or(|tag| tag == step.tag)
     };
-    let is_given = |seen: &str| traits.classes.iter().any(|class| is_same(class, seen));
-    let is_made = |step: &Step| {
-        traits.tag.is_none_or(|tag| tag == step.tag) && {
-            let is_all_given =
-                !step.classes.is_empty() && step.classes.iter().all(|class| is_given(class));
-            is_all_given
-                || step
-                    .classes
-                    .iter()
-                    .chain(&step.id)
-                    .any(|class| is_its_name(class) || (is_given(class) && !is_utility(class)))
-        }
-    };
-    path.iter()
-        .enumerate()
-        .fold(Steps::default(), |steps, (depth, step)| steps.with(depth, is_made(step)))
+    let steps = path.iter().zip(makers).enumerate();
+    steps.fold(Steps::default(), |steps, (depth, (step, makers))| {
+        steps.with(depth, is_made(step, makers))
+    })
 }
 
 /// Whether a class only sets one style, and so is on many elements.
@@ -102,7 +103,11 @@ fn is_utility(class: &str) -> bool {
 
 /// A path spells `>` in a class as `_`.
 fn is_same(class: &str, seen: &str) -> bool {
-    class == seen || (class.contains('>') && class.replace('>', "_") == seen)
+    class.len() == seen.len()
+        && class
+            .bytes()
+            .zip(seen.bytes())
+            .all(|(own, seen)| own == seen || (own, seen) == (b'>', b'_'))
 }
 
 /// Whether a compiler adds such a class to scope a component's styles.

@@ -90,8 +90,9 @@ pub(super) fn literals_like<'m>(module: &'m Module, op: &Observation) -> Vec<&'m
     found
 }
 
-/// The files of code that may ask for the message `key`: in a call or a prop, or else anywhere.
-pub(crate) fn readers_of(project: &Project, key: &str, is_direct: bool) -> Vec<FileId> {
+/// The files of code that may ask for `message` by its key: in a call or a prop, or else anywhere.
+pub(crate) fn readers_of(project: &Project, message: &Literal, is_direct: bool) -> Vec<FileId> {
+    let Some(key) = message.key.as_deref() else { return Vec::new() };
     // A plural's forms share one key.
     let is_form = |(_, form): &(&str, &str)| {
         matches!(*form, "zero" | "one" | "two" | "few" | "many" | "other" | "plural")
@@ -140,12 +141,33 @@ pub(crate) fn readers_of(project: &Project, key: &str, is_direct: bool) -> Vec<F
             .for_each(|module| module.walk(&mut |expr| reads = reads || asks(expr)));
         reads
     };
-    project
-        .mentioning(key)
-        .into_iter()
-        .filter(is_code)
-        .filter(may_ask)
-        .take(limits::EXPLORED_FILES)
-        .filter(reads)
-        .collect()
+    let mut files: Vec<_> =
+        project.mentioning(key).into_iter().filter(is_code).filter(may_ask).collect();
+    // A key such as `title` is everywhere, but its readers name its group too.
+    let names = |file: &FileId, group| project.text(*file).is_ok_and(|text| text.contains(group));
+    if let Some(group) =
+        group_of(project, message).filter(|group| files.iter().any(|file| names(file, *group)))
+    {
+        files.retain(|file| names(file, group));
+    }
+    files.truncate(limits::EXPLORED_FILES);
+    project.lower_ahead(&files);
+    files.retain(reads);
+    files
+}
+
+/// The key of the object that holds `message`.
+fn group_of<'p>(project: &'p Project, message: &Literal) -> Option<&'p str> {
+    let holds_it = |group: &Expr| matches!(&group.kind, Kind::Object(fields) if fields.iter().any(|field| field.value().site == message.site));
+    let mut found = None;
+    project.module(message.site.file).ok()?.walk(&mut |expr| {
+        for field in if let Kind::Object(fields) = &expr.kind { &fields[..] } else { &[] } {
+            if let Property::Pair(key, group) = field
+                && holds_it(group)
+            {
+                found = key.text();
+            }
+        }
+    });
+    found
 }

@@ -264,7 +264,8 @@ impl<'a> Search<'_, 'a> {
         });
         let was_seen =
             |class: &&str| steps().flat_map(|step| &step.classes).any(|seen| seen == class);
-        (classes.is_empty() || classes.iter().any(was_seen)) && (way.is_on_page() || !is_document)
+        (classes.is_empty() || classes.iter().any(was_seen))
+            && (way.is_on_page() || !is_document || self.page.is_empty())
     }
 
     /// Whether a view that no page is known to lead to can be on this page, and not be dead code.

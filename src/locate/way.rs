@@ -92,6 +92,10 @@ impl<'a> Way<'a> {
         !around.any(|view| matches!(view.opened(), Some(Shape::Gap(_))))
     }
 
+    pub(super) fn is_in_package(&self) -> bool {
+        self.view.outward().any(|view| matches!(view.opened(), Some(Shape::Gap(_))))
+    }
+
     /// The start tag nearest around the text.
     pub fn tag(&self) -> Option<Site> {
         self.tags().next().map(|(_, site)| site)

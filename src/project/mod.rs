@@ -3,6 +3,8 @@
 mod catalogs;
 mod imports;
 mod listing;
+mod packages;
+mod parallel;
 mod route_list;
 mod routes;
 mod search;
@@ -36,6 +38,8 @@ pub(crate) struct Project {
     index: OnceCell<search::Index>,
     resolver: imports::Resolver,
     catalogs: OnceCell<Vec<FileId>>,
+    /// Each `package.json`, by its folder.
+    manifests: OnceCell<FxHashMap<String, serde_json::Value>>,
     /// Each file that was read without an import, with a word that its readers hold.
     readers: RefCell<FxHashMap<FileId, String>>,
 }
@@ -46,6 +50,19 @@ struct File {
     language: Language,
     text: OnceLock<Result<String, Unreadable>>,
     module: OnceLock<Box<Result<Module, Unreadable>>>,
+    /// How much of the path is its package's folder.
+    package_length: OnceLock<usize>,
+}
+
+impl File {
+    fn text(&self, root: &Path) -> Result<&str, &Unreadable> {
+        self.text.get_or_init(|| decode(read(root, self, &mut Vec::new())?)).as_deref()
+    }
+
+    fn module(&self, id: FileId, root: &Path) -> Result<&Module, &Unreadable> {
+        let lower = || Ok(lower::lower(self.language, id, self.text(root).map_err(Clone::clone)?)?);
+        self.module.get_or_init(|| Box::new(lower())).as_ref().as_ref()
+    }
 }
 
 /// Why a listed file has no IR.
@@ -72,10 +89,11 @@ impl Project {
             language,
             text: OnceLock::new(),
             module: OnceLock::new(),
+            package_length: OnceLock::new(),
         };
         let files = listing::list(&root).into_iter().map(file).collect();
-        let (index, resolver, catalogs, readers) = Default::default();
-        Ok(Self { root, files, queries, index, resolver, catalogs, readers })
+        let (index, resolver, catalogs, manifests, readers) = Default::default();
+        Ok(Self { root, files, queries, index, resolver, catalogs, manifests, readers })
     }
 
     fn file(&self, file: FileId) -> &File {
@@ -105,14 +123,11 @@ impl Project {
     }
 
     pub fn text(&self, file: FileId) -> Result<&str, &Unreadable> {
-        let file = self.file(file);
-        file.text.get_or_init(|| decode(read(&self.root, file, &mut Vec::new())?)).as_deref()
+        self.file(file).text(&self.root)
     }
 
     pub fn module(&self, id: FileId) -> Result<&Module, &Unreadable> {
-        let file = self.file(id);
-        let lower = || Ok(lower::lower(file.language, id, self.text(id).map_err(Clone::clone)?)?);
-        file.module.get_or_init(|| Box::new(lower())).as_ref().as_ref()
+        self.file(id).module(id, &self.root)
     }
 
     /// The files that have been lowered so far.
@@ -152,49 +167,14 @@ impl Project {
         Refusal::new(code, reason).at([self.place(Site::new(file, 0..0))])
     }
 
-    /// The folder of the nearest `package.json` above `file`, with its `/`, or else the root.
-    pub fn package_of(&self, file: FileId) -> &str {
-        let is_package = |folder: &&str| self.find(&format!("{folder}package.json")).is_some();
-        folders_above(self.path(file)).find(is_package).unwrap_or_default()
-    }
-
-    /// Whether `file` is a script in the folder that its package's `src` is built into.
-    pub fn is_compiled(&self, file: FileId) -> bool {
-        let package = self.package_of(file);
-        let is_output = ["dist/", "build/"]
-            .iter()
-            .any(|folder| self.path(file)[package.len()..].starts_with(folder));
-        is_output
-            && matches!(self.language(file), Language::Script(_))
-            && self.under(&format!("{package}src/")).next().is_some()
-    }
-
-    /// The file that declares what a content document's fields may be.
-    pub fn schema_of(&self, document: FileId) -> Option<FileId> {
-        self.path(document).contains("content/").then_some(())?;
-        let names =
-            ["src/content/config", "src/content.config", "content.config", "content-collections"];
-        names.iter().find_map(|name| self.complete(self.package_of(document), name))
-    }
-
-    /// Whether the package of `file`, or one around it, names `dependency`.
-    pub fn depends_on(&self, file: FileId, dependency: &str) -> bool {
-        self.after_dependency(file, dependency).is_some()
-    }
-
-    /// The first number in the version of `dependency` that the package of `file` asks for.
-    pub fn major_version(&self, file: FileId, dependency: &str) -> Option<u32> {
-        let version = self.after_dependency(file, dependency)?.split('"').nth(1)?;
-        version.trim_start_matches(['^', '~', '=', 'v']).split('.').next()?.parse().ok()
-    }
-
-    fn after_dependency(&self, file: FileId, dependency: &str) -> Option<&str> {
-        let quoted = format!("\"{dependency}\"");
-        let manifests = folders_above(self.path(file))
-            .filter_map(|folder| self.find(&format!("{folder}package.json")));
-        manifests
-            .filter_map(|manifest| self.text(manifest).ok())
-            .find_map(|text| Some(text.split_once(&quoted)?.1))
+    /// Lowers `files` on all cores, ahead of their use.
+    pub fn lower_ahead(&self, files: &[FileId]) {
+        let (root, all) = (&*self.root, &self.files);
+        let waiting: Vec<_> =
+            files.iter().filter(|id| all[id.0 as usize].module.get().is_none()).collect();
+        parallel::each(&waiting, 2, |id, _: &mut Vec<()>| {
+            _ = all[id.0 as usize].module(**id, root)
+        });
     }
 }
 

@@ -1,15 +1,15 @@
 //! The one pass over all files, and the questions that are answered from what it kept.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use memchr::memmem::{self, Finder};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Project, decode, folder_of, language_of, read, stem_of};
+use super::{Project, decode, folder_of, language_of, parallel, read, stem_of};
 use crate::ir::FileId;
 use crate::lower::Language;
 use crate::text::{self, Form};
@@ -193,35 +193,23 @@ impl Project {
 
     /// Gives each file's bytes to `inspect`, on all cores, and sorts what it finds.
     fn scan<T: Ord + Send>(&self, inspect: impl Fn(FileId, &[u8], &mut Vec<T>) + Sync) -> Vec<T> {
+        thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::new(Vec::with_capacity(64 << 10)));
         let (root, files) = (&self.root, &self.files);
         let is_first = self.index.get().is_none();
-        let (next, kept) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let work = || {
-            let (mut found, mut buffer) = (Vec::new(), Vec::with_capacity(64 << 10));
-            while let index = next.fetch_add(1, Ordering::Relaxed)
-                && let Some(file) = files.get(index)
-            {
-                if let Some(Ok(text)) = file.text.get() {
-                    inspect(FileId(index as u32), text.as_bytes(), &mut found);
-                } else if let Ok(bytes) = read(root, file, &mut buffer) {
-                    inspect(FileId(index as u32), searchable(bytes).as_bytes(), &mut found);
-                    if is_first && kept.fetch_add(bytes.len(), Ordering::Relaxed) < KEPT_BYTES {
-                        file.text.get_or_init(|| decode(bytes));
-                    }
-                }
+        let kept = AtomicUsize::new(0);
+        let ids: Vec<_> = self.under("").map(|(id, _)| id).collect();
+        let mut found = parallel::each(&ids, 64, |&id, found| {
+            let file = &files[id.0 as usize];
+            if let Some(Ok(text)) = file.text.get() {
+                return inspect(id, text.as_bytes(), found);
             }
-            found
-        };
-        let helpers = thread::available_parallelism()
-            .map_or(0, |cores| cores.get() - 1)
-            .min(files.len() / 64);
-        let mut found = thread::scope(|scope| {
-            let helpers: Vec<_> = (0..helpers)
-                .filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok())
-                .collect();
-            let mut found = work();
-            found.extend(helpers.into_iter().flat_map(|helper| helper.join().unwrap_or_default()));
-            found
+            BUFFER.with_borrow_mut(|buffer| {
+                let Ok(bytes) = read(root, file, buffer) else { return };
+                inspect(id, searchable(bytes).as_bytes(), found);
+                if is_first && kept.fetch_add(bytes.len(), Ordering::Relaxed) < KEPT_BYTES {
+                    file.text.get_or_init(|| decode(bytes));
+                }
+            });
         });
         found.sort_unstable();
         found

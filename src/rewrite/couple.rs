@@ -22,6 +22,8 @@ pub(super) struct Audit<'a> {
     pub arithmetic: Option<Site>,
     /// Whether any code reads its characters.
     pub is_inspected: bool,
+    /// Whether a method of strings is called on it.
+    pub is_called_on: bool,
     /// Where else it shows, or describes something.
     pub also_at: Vec<Site>,
     /// The files that were read for its uses.
@@ -41,9 +43,15 @@ pub(super) fn audit<'a>(
     }
     let valued: Vec<_> =
         (0..subjects.len()).filter(|index| !subjects[*index].0.is_markup).collect();
-    for chunk in valued.chunks(Taint::BITS as usize) {
+    let mut chunks: Vec<_> = valued.chunks(Taint::BITS as usize).collect();
+    while let Some(chunk) = chunks.pop() {
         let chosen: Vec<_> = chunk.iter().map(|index| subjects[*index]).collect();
         let followed = Cone::follow(world, &chosen);
+        // What is too much for all together may be little for each.
+        if chunk.len() > 1 && !followed.as_ref().is_ok_and(Cone::is_whole) {
+            chunks.extend(chunk.chunks(chunk.len().div_ceil(4)));
+            continue;
+        }
         for (bit, index) in chunk.iter().enumerate() {
             audits[*index] = followed
                 .as_ref()
@@ -74,11 +82,11 @@ impl<'a> Cone<'a> {
             uses: Vec::new(),
         };
         for (change, way) in subjects {
-            let Literal { site, key, .. } = change.literal;
+            let site = change.literal.site;
             cone.add([site.file]);
             if language_of(project.path(site.file)).is_some() {
                 cone.add(way.tag().map(|tag| tag.file));
-                cone.add(key.iter().flat_map(|key| readers_of(project, key, true)));
+                cone.add(readers_of(project, change.literal, true));
             }
         }
         loop {
@@ -103,6 +111,10 @@ impl<'a> Cone<'a> {
                 return Ok(cone);
             }
         }
+    }
+
+    fn is_whole(&self) -> bool {
+        !self.uses.iter().any(|found| matches!(found.kind, UseKind::Sink(Sink::Unfollowed)))
     }
 
     /// Says whether any file was new.
@@ -194,6 +206,7 @@ impl<'a> Cone<'a> {
                 }
                 UseKind::Arithmetic => audit.arithmetic = Some(found.site),
                 UseKind::Inspected => audit.is_inspected = true,
+                UseKind::CalledOn => audit.is_called_on = true,
                 UseKind::Shown(None) if is_number => audit.arithmetic = Some(found.site),
                 UseKind::Shown(Some(shown))
                     if audit.partners.iter().any(|partner| partner.site == shown.site) =>

@@ -71,9 +71,8 @@ impl<'a> Rewrite<'a> {
         let (old, new) = (quoted(&literal.value), change.new_value());
         let (write, rule) = retype::write(world, change, way, &audit)?;
         let is_display_only = rule == Some(14);
-        let is_unaudited = change.is_markup && !literal.is_markup();
-        self.is_in_doubt |=
-            audit.is_inspected || is_unaudited || rule.is_some() || !audit.partners.is_empty();
+
+        self.is_in_doubt |= audit.is_inspected || rule.is_some() || !audit.partners.is_empty();
         self.writes.push(write);
         self.rules.extend(rule.into_iter().chain([if change.is_markup { 5 } else { 8 }]));
         if is_display_only {
@@ -96,6 +95,7 @@ impl<'a> Rewrite<'a> {
             audit.also_at.iter().map(|site| project.place(*site).to_string()).collect();
         places.sort();
         places.dedup();
+        places.retain(|place| *place != project.place(literal.site).to_string() || way.is_own);
         if !places.is_empty() {
             let more = if places.len() > 3 {
                 format!(" and {} more places", places.split_off(3).len())

@@ -32,7 +32,7 @@ pub(super) fn write<'a>(
     } else if is_number(literal) {
         number_as_text(world, change, way, audit)
     } else if literal.among_numbers
-        && !audit.is_inspected
+        && !audit.is_called_on
         && is_plain_number(&new)
         && !is_plain_number(&literal.value)
     {

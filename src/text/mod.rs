@@ -156,7 +156,15 @@ pub(crate) fn camel_case(name: &str) -> String {
 
 /// Whether `text`, written without quotes, is a number that shows as `text` again.
 pub(crate) fn is_plain_number(text: &str) -> bool {
-    // Outside this range JavaScript prints an exponent or loses digits.
-    let ordinary = |number: f64| text == "0" || (1e-6..1e15).contains(&number.abs());
-    text.parse::<f64>().is_ok_and(|number| ordinary(number) && number.to_string() == text)
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, "1"));
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_padded =
+        (whole.len() > 1 && whole.starts_with('0')) || fraction.ends_with('0') || text == "-0";
+    // Past these bounds JavaScript prints an exponent, or may lose digits.
+    is_digits(whole)
+        && is_digits(fraction)
+        && !is_padded
+        && digits.len() <= 15
+        && !digits.starts_with("0.000000")
 }

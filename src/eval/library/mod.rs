@@ -1,5 +1,6 @@
 //! What copyback knows of the language's globals and of common packages. All else is foreign.
 
+mod catalogs;
 mod content;
 mod dom;
 mod globals;
@@ -27,7 +28,7 @@ pub(super) use router::{DATA, OUTLET, PAGE, PARAMS};
 pub(super) struct State<'a> {
     /// By the address of what was given, the name, and whether it is a call's result.
     pub guesses: FxHashMap<(usize, &'a str, bool), &'a [Value<'a>]>,
-    catalogs: Option<&'a [i18n::Catalog<'a>]>,
+    catalogs: Option<&'a [catalogs::Catalog<'a>]>,
     /// What the catalogs have for a package, a namespace and a key.
     messages: FxHashMap<(&'a str, Option<String>, String), &'a [Value<'a>]>,
     /// The files that could be a component, by their folded name.

@@ -3,9 +3,9 @@
 use super::super::Evaluator;
 use super::super::call::CALL;
 use super::super::explore::CONTEXTS;
-use super::super::mutation::Change;
 use super::super::uses::Sink;
 use super::super::value::{Arguments, Foreign, Node, Times, Value};
+use super::super::writes::Change;
 use crate::ir::{CHILDREN, FileId};
 
 /// Whether a package's component makes its child take its place.
@@ -27,7 +27,7 @@ impl<'a> Evaluator<'a> {
         Some(match (package, name) {
             ("", "useState") => return None,
             (_, "useState") => self.native(|this, arguments| {
-                let initial = this.call(arguments.at(0), &[]);
+                let initial = this.lazy(move |this| this.made(arguments.at(0), &[]));
                 this.state(initial)
             }),
             (_, "useReducer") => self.native(|this, arguments| {
@@ -167,7 +167,7 @@ impl<'a> Evaluator<'a> {
             this.either([initial, Value::Later].into_iter().chain(stored))
         });
         let setter = self.native(move |this, arguments| {
-            let new = this.call(arguments.at(0), &[value]);
+            let new = this.made(arguments.at(0), &[value]);
             this.store(file, key, (&[], Change::Set, new));
             Value::Null
         });

@@ -51,6 +51,24 @@ impl<'a> Evaluator<'a> {
         })
     }
 
+    /// A page that Docusaurus makes by itself, such as its list of posts.
+    pub(in crate::eval) fn generated_page(&mut self, package: &str) -> Option<Value<'a>> {
+        let project = self.world.project;
+        let config = project.complete(package, "docusaurus.config")?;
+        let is_post = |file: &&FileId| {
+            project.path(**file).starts_with(&format!("{package}blog/"))
+                && !project.language(**file).is_data()
+        };
+        let posts: Vec<_> = project
+            .all_holders()
+            .iter()
+            .filter(is_post)
+            .map(|post| self.node("", Some(Value::Module(*post)), Value::Null))
+            .collect();
+        let fields = [(CHILDREN, self.either(posts)), ("settings", self.site_settings(config))];
+        Some(self.node("", Some(Value::UNKNOWN), self.object(&fields)))
+    }
+
     /// What a site generator's theme may show around the Markdown page `page`.
     pub(in crate::eval) fn site_settings(&mut self, page: FileId) -> Value<'a> {
         let project = self.world.project;
@@ -85,9 +103,8 @@ impl<'a> Evaluator<'a> {
         let headings = self.headings(page, &["h2", "h3", "h4"]);
         settings.push(self.part_of_gap("toc", headings));
         // Menus show the titles of other pages.
-        let is_page = |file: &&FileId| {
-            matches!(project.language(**file), Language::Markdown { .. }) && **file != page
-        };
+        let is_page =
+            |file: &&FileId| matches!(project.language(**file), Language::Markdown { .. });
         for &other in project.all_holders().iter().filter(is_page) {
             let names = ["title", "sidebar_label"]
                 .map(|name| self.path(Value::Module(other), &[FRONT_MATTER, name]));

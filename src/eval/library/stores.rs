@@ -2,8 +2,8 @@
 
 use super::super::Evaluator;
 use super::super::call::CALL;
-use super::super::mutation::Change;
 use super::super::value::{Arguments, Item, Value};
+use super::super::writes::Change;
 use crate::ir::{Expr, FileId};
 
 /// The calls that define a store which is read without an import, each with a word of its readers.

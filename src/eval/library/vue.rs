@@ -69,7 +69,7 @@ impl<'a> Evaluator<'a> {
             }),
 
             (_, "watch") => self.native(|this, arguments| {
-                let value = this.call(arguments.at(0), &[]);
+                let value = this.made(arguments.at(0), &[]);
                 this.call(arguments.at(1), &[value, value])
             }),
             (_, "watchEffect" | "onMounted" | "onMount" | "useHead" | "useSeoMeta") => {

@@ -1,0 +1,66 @@
+//! What a file's package and its `package.json` say about it.
+
+use serde_json::Value;
+
+use super::{Project, folders_above};
+use crate::ir::FileId;
+use crate::lower::Language;
+
+const LISTS: [&str; 3] = ["dependencies", "devDependencies", "peerDependencies"];
+
+impl Project {
+    /// The folder of the nearest `package.json` above `file`, with its `/`, or else the root.
+    pub fn package_of(&self, file: FileId) -> &str {
+        let is_package = |folder: &&str| self.find(&format!("{folder}package.json")).is_some();
+        let length = || folders_above(self.path(file)).find(is_package).map_or(0, str::len);
+        &self.path(file)[..*self.file(file).package_length.get_or_init(length)]
+    }
+
+    /// Whether `file` is a script in the folder that its package's `src` is built into.
+    pub fn is_compiled(&self, file: FileId) -> bool {
+        let package = self.package_of(file);
+        let is_output = ["dist/", "build/"]
+            .iter()
+            .any(|folder| self.path(file)[package.len()..].starts_with(folder));
+        is_output
+            && matches!(self.language(file), Language::Script(_))
+            && self.under(&format!("{package}src/")).next().is_some()
+    }
+
+    /// The file that declares what a content document's fields may be.
+    pub fn schema_of(&self, document: FileId) -> Option<FileId> {
+        self.path(document).contains("content/").then_some(())?;
+        let names =
+            ["src/content/config", "src/content.config", "content.config", "content-collections"];
+        names.iter().find_map(|name| self.complete(self.package_of(document), name))
+    }
+
+    /// Whether the package of `file`, or one around it, names `dependency`.
+    pub fn depends_on(&self, file: FileId, dependency: &str) -> bool {
+        self.version(file, dependency).is_some()
+    }
+
+    /// The first number in the version of `dependency` that the package of `file` asks for.
+    pub fn major_version(&self, file: FileId, dependency: &str) -> Option<u32> {
+        let version = self.version(file, dependency)?;
+        version.trim_start_matches(['^', '~', '=', 'v']).split('.').next()?.parse().ok()
+    }
+
+    fn version(&self, file: FileId, dependency: &str) -> Option<&str> {
+        let manifests = self.manifests.get_or_init(|| {
+            let read = |(file, path): (FileId, &str)| {
+                let folder = path.strip_suffix("package.json")?.to_owned();
+                let manifest: Value =
+                    serde_json::from_str(self.text(file).ok()?.trim_start_matches('\u{feff}'))
+                        .ok()?;
+                Some((folder, manifest))
+            };
+            self.under("").filter_map(read).collect()
+        });
+        let around =
+            folders_above(self.package_of(file)).filter_map(|folder| manifests.get(folder));
+        around
+            .flat_map(|manifest| LISTS.map(|list| &manifest[list]))
+            .find_map(|list| list[dependency].as_str())
+    }
+}
