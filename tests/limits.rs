@@ -138,6 +138,13 @@ fn a_value_that_doubles_without_end_is_not_built() {
 }
 
 #[test]
+fn increments_inside_increments_do_not_double_the_work() {
+    let app =
+        format!("{};\nexport default () => <h1>Fresh tea</h1>;", nested("a[", "0", "]++", 60));
+    assert_retitles(&Project::new(&[("App.jsx", &app)]), "App.jsx");
+}
+
+#[test]
 fn an_import_cycle_ends() {
     let app = format!("import {{ data }} from './a.js';\n{SHOWS_DATA}");
     let project = Project::new(&[

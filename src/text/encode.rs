@@ -21,7 +21,9 @@ pub(crate) fn encode(
     let words = |text: &str| text.trim_matches(is_space).to_owned();
     let holds_wanted = |edits: &[Edit]| splice(raw, edits).contains(&words(&wanted));
     let nothing_to_keep = words(&decode(form, raw)) == words(raw) && !words(raw).contains('\n');
-    let whole = || respell_whole(form, raw, range.clone(), &wanted);
+    // A text that is never closed has no quote to replace.
+    let is_inside = |edit: &Edit| source.get(edit.range.clone()).is_some();
+    let whole = || respell_whole(form, raw, range.clone(), &wanted).filter(is_inside);
     match in_place {
         Some(edits) if nothing_to_keep && !holds_wanted(&edits) => {
             let verbatim = whole().filter(|edit| edit.text.contains(&words(&wanted)));

@@ -32,7 +32,7 @@ const DEEPEST: usize = 8;
 
 /// Splits a message into its parts. Tags are read only where the caller renders them.
 pub(crate) fn parse(syntax: Syntax, message: &str, tags: bool) -> Vec<Part> {
-    let mut parser = Parser { message, at: 0, tags };
+    let mut parser = Parser { message, at: 0, tags, finds_choices: true };
     let mut forms = vec![parser.parts(syntax, 0)];
     while parser.at < message.len() {
         parser.at += 1;
@@ -45,6 +45,8 @@ struct Parser<'a> {
     message: &'a str,
     at: usize,
     tags: bool,
+    /// After one unclosed choice no more are looked for, or `{{{{…` would be tried in every way.
+    finds_choices: bool,
 }
 
 impl Parser<'_> {
@@ -108,14 +110,16 @@ impl Parser<'_> {
                 }
                 let plural = head.contains("plural") || head.contains("selectordinal");
                 self.at += 1;
-                self.choice(if plural { Syntax::IcuPlural } else { syntax }, depth)
+                let choice = self.choice(if plural { Syntax::IcuPlural } else { syntax }, depth);
+                self.finds_choices &= choice.is_some();
+                choice
             }
         }
     }
 
     fn choice(&mut self, syntax: Syntax, depth: usize) -> Option<Part> {
         let mut forms = Vec::new();
-        (depth < DEEPEST).then_some(())?;
+        (self.finds_choices && depth < DEEPEST).then_some(())?;
         loop {
             let brace = self.at + self.message.get(self.at..)?.find(['{', '}'])?;
             self.at = brace + 1;

@@ -30,8 +30,14 @@ fn text() -> impl Strategy<Value = String> {
     prop::collection::vec(piece, 0..8).prop_map(|pieces| pieces.concat())
 }
 
-const SYNTAXES: [Syntax; 5] =
-    [Syntax::I18next, Syntax::Icu, Syntax::IcuPlural, Syntax::VueI18n, Syntax::Paraglide];
+const SYNTAXES: [Syntax; 6] = [
+    Syntax::I18next,
+    Syntax::Icu,
+    Syntax::IcuPlural,
+    Syntax::VueI18n,
+    Syntax::OldVueI18n,
+    Syntax::Paraglide,
+];
 
 fn forms() -> Vec<Form> {
     use Dialect::{Astro, Eex, Heex, Html, Jsx, Svelte, Vue};
@@ -59,7 +65,7 @@ fn holds_anything(form: Form) -> bool {
             quote.is_some() && !matches!(dialect, Dialect::Astro | Dialect::Heex)
         }
         Form::Yaml(style) => style == Scalar::Double,
-        Form::Message(syntax) => syntax != Syntax::I18next,
+        Form::Message(syntax) => !matches!(syntax, Syntax::I18next | Syntax::OldVueI18n),
         _ => true,
     }
 }
@@ -141,6 +147,19 @@ proptest! {
             prop_assert!(parts.iter().all(is_text), "{syntax:?} {spelled:?}");
         }
     }
+}
+
+#[test]
+fn a_message_of_unclosed_choices_is_text() {
+    let message = "{".repeat(200);
+    let parts = message::parse(Syntax::Icu, &message, false);
+    assert_eq!(parts, [Part::Text(0..200, Syntax::Icu)]);
+}
+
+#[test]
+fn an_unclosed_string_keeps_its_quote() {
+    let edits = encode(Form::String('\'', Host::File), "'a", 1..2, &[Edit::new(0..1, "it's")]);
+    assert_eq!(edits, Some(vec![Edit::new(1..2, r"it\'s")]));
 }
 
 /// Whether what stands around an edit can keep the form from holding a text that it can spell.

@@ -81,7 +81,11 @@ impl Script<'_, '_> {
             "unary_expression" => self.unary(node),
             "assignment_expression" | "augmented_assignment_expression" => self.assignment(node),
             "update_expression" => {
-                let step = self.field(node, "argument").binary(Operator::Subtract, site.unknown());
+                // The argument is lowered twice, which in `a[a[a[0]++]++]++` would double at each level.
+                let argument = self.field_text(node, "argument");
+                let nests = argument.contains("++") || argument.contains("--");
+                let old = if nests { site.unknown() } else { self.field(node, "argument") };
+                let step = old.binary(Operator::Subtract, site.unknown());
                 self.field(node, "argument").assign(step).kind
             }
             "parenthesized_expression"
