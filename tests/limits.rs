@@ -138,9 +138,9 @@ fn a_value_that_doubles_without_end_is_not_built() {
 }
 
 #[test]
-fn increments_inside_increments_do_not_double_the_work() {
-    let app =
-        format!("{};\nexport default () => <h1>Fresh tea</h1>;", nested("a[", "0", "]++", 60));
+fn increments_inside_increments_are_parsed_once() {
+    let unused = nested("a[", "0", "]++", 60);
+    let app = format!("const count = (a) => {unused};\nexport default () => <h1>Fresh tea</h1>;");
     assert_retitles(&Project::new(&[("App.jsx", &app)]), "App.jsx");
 }
 
