@@ -27,7 +27,7 @@ pub(crate) const STEPS: usize = 3_000_000;
 /// Evaluation steps for one function that nothing calls, such as a handler, with all that it calls.
 pub(crate) const FUNCTION_STEPS: usize = 200_000;
 /// Evaluation steps for following the writes to one variable. Past it, its value is unknown.
-pub(crate) const VALUE_STEPS: usize = 30_000;
+pub(crate) const VALUE_STEPS: usize = 100_000;
 /// Evaluations inside one another, across calls and files.
 pub(crate) const EVALUATION_DEPTH: usize = 8_000;
 /// Bytes of values that one evaluation may hold.

@@ -26,6 +26,15 @@ impl<'a> Evaluator<'a> {
         self.spellings(value)
     }
 
+    /// The same for `id`, which is asked of every element.
+    pub fn ids(&mut self, view: &'a View<'a>, element: &'a Element<'a>) -> &'a [&'a str] {
+        element.ids.get_or_init(|| {
+            let ids: Vec<_> =
+                self.attribute(view, element, "id").iter().map(|id| self.intern(id)).collect();
+            self.slice(&ids)
+        })
+    }
+
     /// What the element says, and what the components that it is the root of pass down to it.
     fn attribute_values(
         &mut self,

@@ -3,7 +3,7 @@
 use std::{iter, ptr, slice};
 
 use super::value::{Arguments, Closure, Times, Value};
-use super::{Evaluator, Frame, Scope};
+use super::{Evaluator, Frame, Pace, Scope};
 use crate::ir::{Expr, Key, Kind, Pattern, Stmt};
 
 /// The field that makes an object callable.
@@ -25,7 +25,7 @@ impl<'a> Evaluator<'a> {
             let function = self.eval(callee, scope);
             return self.call(function, &arguments);
         };
-        if self.frame.is_eager {
+        if self.frame.is_eager() {
             self.note_mutation(object, method, &arguments, scope);
         }
         let receiver = self.eval(object, scope);
@@ -122,7 +122,9 @@ impl<'a> Evaluator<'a> {
         let takes_all = matches!(function.params.last(), Some(Pattern::Rest(_)));
         let arguments =
             arguments.get(..function.params.len()).filter(|_| !takes_all).unwrap_or(arguments);
+        let is_seeking = self.frame.pace == Pace::Seeking;
         let is_eager = self.agenda.is_active()
+            && !is_seeking
             && ((closure.is_eager && self.may_reach(closure))
                 || arguments.iter().any(|argument| self.deep_taint(*argument) != 0));
         let callers = iter::successors(Some(self.frame), |frame| frame.caller);
@@ -154,7 +156,13 @@ impl<'a> Evaluator<'a> {
             function: Some(function),
             caller: Some(self.frame),
             view: self.frame.view,
-            is_eager,
+            pace: if is_eager {
+                Pace::Eager
+            } else if is_seeking {
+                Pace::Seeking
+            } else {
+                Pace::Lazy
+            },
         });
         let result = self.within(frame, |this| {
             let scope = this.enter(&function.body, scope, &function.params, arguments);
@@ -195,14 +203,14 @@ impl<'a> Evaluator<'a> {
             }
             Stmt::Throw => true,
             Stmt::Expr(expr)
-                if self.frame.is_eager
+                if self.frame.is_eager()
                     || matches!(expr.called(), Some(("provide" | "setContext", _))) =>
             {
                 let value = self.eval(expr, scope);
                 self.force(value);
                 false
             }
-            _ if !self.frame.is_eager && !holds(slice::from_ref(statement), &leaves) => false,
+            _ if !self.frame.is_eager() && !holds(slice::from_ref(statement), &leaves) => false,
             Stmt::If(test, then, otherwise) => {
                 let truth = self.test(test, scope);
                 let mut run = |branch: &'a [Stmt]| {

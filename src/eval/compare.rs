@@ -37,7 +37,7 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn equal(&mut self, left: Value<'a>, right: Value<'a>) -> Option<bool> {
         // Where no use is recorded, nothing that the left side may be can decide it.
-        if !self.frame.is_eager && self.force(right).is_unknown() {
+        if !self.frame.is_eager() && self.force(right).is_unknown() {
             return None;
         }
         let (lefts, rights) = (self.options(left), self.options(right));

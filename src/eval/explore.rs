@@ -34,10 +34,13 @@ pub(super) struct Agenda<'a> {
     called: FxHashSet<usize>,
     /// By the addresses of a call's arguments and function.
     pub results: FxHashMap<Vec<usize>, Value<'a>>,
-    /// Each view, and whether nothing is known to hold it.
-    roots: Vec<(Value<'a>, bool)>,
+    /// Each view, whether nothing is known to hold it, and the file that led to it.
+    roots: Vec<(Value<'a>, bool, FileId)>,
     stored: FxHashMap<(FileId, &'a str), Vec<(super::Taint, Stored<'a>)>>,
-    has_new_stores: bool,
+    /// The files whose state has got a watched value during this pass.
+    changed: FxHashSet<FileId>,
+    /// The file whose code has started what runs now.
+    running: FileId,
     leaks: FxHashSet<FileId>,
 }
 
@@ -49,6 +52,11 @@ impl<'a> Agenda<'a> {
     /// Whether a watched value has gone into a context.
     pub fn has_stores(&self) -> bool {
         self.stored.iter().any(|((file, _), stored)| *file == CONTEXTS && !stored.is_empty())
+    }
+
+    /// Forgets an earlier exploration.
+    pub fn start_over(&mut self) {
+        *self = Self::default();
     }
 
     pub fn files(&self) -> &[FileId] {
@@ -72,7 +80,7 @@ impl<'a> Agenda<'a> {
 
     pub fn add_root(&mut self, view: Value<'a>, is_top: bool) {
         if self.is_active() {
-            self.roots.push((view, is_top));
+            self.roots.push((view, is_top, self.running));
         }
     }
 
@@ -84,47 +92,72 @@ impl<'a> Agenda<'a> {
 impl<'a> Evaluator<'a> {
     /// Runs everything in `files`, and gives the files whose importers can reach a watched literal.
     pub fn explore(&mut self, files: &[FileId]) -> Vec<FileId> {
+        self.explore_in_passes(files, |this, _| {
+            this.modules.clear();
+            this.watch.uses.clear();
+            this.agenda.files.clone()
+        })
+    }
+
+    /// Like [`Self::explore`], where only the views matter: those found before stay, and only the
+    /// files that are new or may now read something else are run.
+    pub fn explore_further(&mut self, files: &[FileId]) -> Vec<FileId> {
+        let project = self.world.project;
+        let mut known = self.agenda.files.clone();
+        self.explore_in_passes(files, |this, changed| {
+            let mut stale = Vec::new();
+            for &file in &this.agenda.files {
+                let imports_stale = || {
+                    !stale.is_empty()
+                        && project.imported_by(file).iter().any(|import| stale.contains(import))
+                };
+                if !known.contains(&file)
+                    || changed.contains(&file)
+                    || changed.contains(&CONTEXTS)
+                    || imports_stale()
+                {
+                    stale.push(file);
+                }
+            }
+            // A file outside the exploration may hand on what it imports from one inside.
+            this.modules.retain(|file, _| known.contains(file) && !stale.contains(file));
+            this.agenda.roots.retain(|(_, _, file)| !stale.contains(file));
+            known.clone_from(&this.agenda.files);
+            stale
+        })
+    }
+
+    /// `prepare` gets the files whose state has changed, and gives those to run.
+    fn explore_in_passes(
+        &mut self,
+        files: &[FileId],
+        mut prepare: impl FnMut(&mut Self, FxHashSet<FileId>) -> Vec<FileId>,
+    ) -> Vec<FileId> {
         let project = self.world.project;
         self.watch.has_readers |= files.iter().any(|file| project.has_reader(*file));
         project.lower_ahead(files);
-        let files = &project.callers_last(files);
-        self.agenda.files.clone_from(files);
+        self.agenda.files = project.callers_last(files);
         self.agenda.is_active = true;
         for _ in 0..PASSES {
-            self.modules.clear();
-            self.watch.uses.clear();
-            self.agenda.roots.clear();
             self.agenda.results.clear();
             self.watch.reaches.clear();
-            self.explore_once(files);
-            if !std::mem::take(&mut self.agenda.has_new_stores) {
+            let changed = std::mem::take(&mut self.agenda.changed);
+            let stale = prepare(self, changed);
+            self.explore_once(&stale);
+            if self.agenda.changed.is_empty() {
                 break;
             }
         }
         self.agenda.is_active = false;
-        while let Some(barrel) = files.iter().find(|file| self.passes_leak_on(**file)) {
-            self.agenda.leaks.insert(*barrel);
-        }
         let mut leaks: Vec<_> = self.agenda.leaks.drain().collect();
         leaks.sort_unstable();
         leaks
     }
 
-    /// Whether `file` is not known to leak, and has `export *` of a file that does.
-    fn passes_leak_on(&self, file: FileId) -> bool {
-        let leaks = &self.agenda.leaks;
-        let passes = |export: &Export| {
-            matches!(export, Export::All { source }
-                if self.world.project.resolve(file, source).is_some_and(|inner| leaks.contains(&inner)))
-        };
-        !leaks.contains(&file)
-            && self.world.module(file).is_some_and(|module| module.exports.iter().any(passes))
-    }
-
     /// The views that exploring found.
     pub fn floating_roots(&mut self) -> Vec<Root<'a>> {
         let mut roots = Vec::new();
-        for (value, is_top) in std::mem::take(&mut self.agenda.roots) {
+        for (value, is_top, _) in std::mem::take(&mut self.agenda.roots) {
             let seat = match value {
                 _ if !is_top => Seat::Inner,
                 Value::Object(_) => Seat::Scripted,
@@ -137,19 +170,20 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn put_on_agenda(&mut self, value: Value<'a>) {
         match value {
-            _ if !self.frame.is_eager || !self.agenda.is_active() => {}
+            _ if !self.frame.is_eager() || !self.agenda.is_active() => {}
             Value::Closure(closure) => self.agenda.closures.push(closure),
             _ => self.agenda.values.push(value),
         }
     }
 
     fn explore_once(&mut self, files: &[FileId]) {
-        let eager = self.alloc(Frame { function: None, caller: None, view: None, is_eager: true });
+        let eager = self.alloc(Frame::top(true));
         let mut exported = FxHashSet::default();
         for &file in files {
             let Some((module, scope)) = self.world.module(file).zip(self.module_scope(file)) else {
                 continue;
             };
+            self.agenda.running = file;
             self.within(eager, |this| this.run(&module.body, scope, &mut Vec::new()));
             // A file without exports may still assign to `module.exports`.
             for name in
@@ -172,6 +206,7 @@ impl<'a> Evaluator<'a> {
             }
             self.note_stores(file);
             self.within(eager, |this| this.explore_page(file));
+            self.drain();
         }
         // Callers go first, so that a function is called with unknown arguments only as a last resort.
         let rank = |closure: &&Closure| {
@@ -191,6 +226,7 @@ impl<'a> Evaluator<'a> {
             if abandoned.contains(&next.site) || !self.may_reach(next) {
                 continue;
             }
+            self.agenda.running = next.site.file;
             self.watch.touched = 0;
             let waiting = self.agenda.closures.len();
             let is_done = self.rationed(limits::FUNCTION_STEPS, |this| {
@@ -408,7 +444,7 @@ impl<'a> Evaluator<'a> {
             != 0
         {
             earlier.push((taint, stored));
-            self.agenda.has_new_stores = true;
+            self.agenda.changed.insert(file);
         }
     }
 }

@@ -59,7 +59,7 @@ impl<'a> Evaluator<'a> {
             Kind::Call(callee, arguments) => self.call_expr(callee, arguments, scope),
             Kind::Function(function) => {
                 let closure =
-                    Closure { function, scope, site: expr.site, is_eager: self.frame.is_eager };
+                    Closure { function, scope, site: expr.site, is_eager: self.frame.is_eager() };
                 let closure = Value::Closure(self.alloc(closure));
                 self.put_on_agenda(closure);
                 closure
@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a> {
             },
             Kind::Assign { target, value, .. } => {
                 let value = self.delay(value, scope);
-                if self.frame.is_eager {
+                if self.frame.is_eager() {
                     self.note_assignment(target, value, scope);
                 }
                 value
@@ -85,7 +85,7 @@ impl<'a> Evaluator<'a> {
                 let value = self.eval(inner, scope);
                 self.each(value, |this, value| this.show(value, inner, *dialect))
             }
-            Kind::Unknown(parts) if self.frame.is_eager => {
+            Kind::Unknown(parts) if self.frame.is_eager() => {
                 let parts: Vec<_> = parts.iter().map(|part| self.eval(part, scope)).collect();
                 self.unknown_from(&parts)
             }

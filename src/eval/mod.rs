@@ -96,8 +96,33 @@ pub(crate) struct Frame<'a> {
     caller: Option<&'a Frame<'a>>,
     /// The component being rendered, whose ancestors provide its contexts.
     view: Option<&'a View<'a>>,
-    /// Whether all of the code runs, and not only what a value needs.
-    is_eager: bool,
+    pace: Pace,
+}
+
+/// How much of the code runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pace {
+    /// Only what a value needs.
+    Lazy,
+    /// The same, also in what it calls with a watched literal: it repeats code that runs anyway.
+    Seeking,
+    Eager,
+}
+
+impl Frame<'_> {
+    /// The frame of a module's own code.
+    fn top(is_eager: bool) -> Self {
+        Self {
+            function: None,
+            caller: None,
+            view: None,
+            pace: if is_eager { Pace::Eager } else { Pace::Lazy },
+        }
+    }
+
+    fn is_eager(&self) -> bool {
+        self.pace == Pace::Eager
+    }
 }
 
 impl<'a> Evaluator<'a> {
@@ -106,12 +131,7 @@ impl<'a> Evaluator<'a> {
             world,
             modules: FxHashMap::default(),
             written: FxHashMap::default(),
-            frame: world.arena.alloc(Frame {
-                function: None,
-                caller: None,
-                view: None,
-                is_eager: false,
-            }),
+            frame: world.arena.alloc(Frame::top(false)),
             site: Site::default(),
             steps: 0,
             budget: limits::STEPS,

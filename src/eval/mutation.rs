@@ -6,7 +6,7 @@ use std::{ptr, slice};
 use super::call::{CALL, holds};
 use super::value::{Entry, Item, Times, Value};
 use super::writes::{Change, Step, Write};
-use super::{Evaluator, Frame, Scope};
+use super::{Evaluator, Frame, Pace, Scope};
 use crate::ir::{Expr, Function, Key, Kind, Operator, Stmt, each_in_block};
 
 /// One variable, part of the way through its writes.
@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a> {
             earlier: Vec::new(),
         };
         self.publish(&seeker);
-        let frame = self.alloc(Frame { is_eager: false, ..*self.frame });
+        let frame = self.alloc(Frame { pace: Pace::Seeking, ..*self.frame });
         self.within(frame, |this| {
             this.seek_block(
                 &mut seeker,

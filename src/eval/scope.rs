@@ -46,12 +46,7 @@ impl<'a> Evaluator<'a> {
         }
         let module = self.world.module(file)?;
         let outside = self.alloc(Scope { parent: None, slots: Cell::new(&[]), file });
-        let frame = self.alloc(Frame {
-            function: None,
-            caller: None,
-            view: None,
-            is_eager: self.agenda.covers(file),
-        });
+        let frame = self.alloc(Frame::top(self.agenda.covers(file)));
         let scope = self.within(frame, |this| {
             this.declare(&module.body, outside, |this, _, slots| {
                 let slot = |import: &'a Import| {

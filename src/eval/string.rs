@@ -99,7 +99,7 @@ impl<'a> Evaluator<'a> {
             "slice" | "filter" | "sort" | "toSorted" | "reverse" | "concat" | "at" | "find"
             | "flat" | "trim" => {
                 // What is left is no better known, but the callback must be seen.
-                if self.frame.is_eager && self.force(arguments.at(0)).is_function() {
+                if self.frame.is_eager() && self.force(arguments.at(0)).is_function() {
                     self.call(arguments.at(0), &[receiver, receiver]);
                 }
                 Some(receiver)

@@ -119,6 +119,12 @@ impl<'a> Evaluator<'a> {
         bit
     }
 
+    /// Watches only `literals`, as if nothing had been explored.
+    pub fn start_watching(&mut self, literals: Vec<&'a Literal>, new_text: &str) {
+        self.agenda.start_over();
+        self.watch(literals, new_text);
+    }
+
     pub fn stop_watching(&mut self) {
         self.watch = Watch::default();
     }

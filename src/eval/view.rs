@@ -1,7 +1,7 @@
 //! Values as what they render. A view is opened one level at a time, so that only the components
 //! on the way to a text are ever read.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::{iter, ptr};
 
 use super::attributes::Classes;
@@ -10,7 +10,7 @@ use super::explore::CONTEXTS;
 use super::traits::Traits;
 use super::value::{Item, Node, Piece, Source, Times, Value};
 use super::writes::Change;
-use super::{Evaluator, Frame, library};
+use super::{Evaluator, Frame, Pace, library};
 use crate::ir::{CHILDREN, Site};
 use crate::limits;
 use crate::text::Dialect;
@@ -51,6 +51,7 @@ pub(crate) struct Element<'a> {
     pub tag: &'a str,
     pub content: View<'a>,
     pub(super) props: Value<'a>,
+    pub(super) ids: OnceCell<&'a [&'a str]>,
     pub(super) classes: Cell<Option<Classes<'a>>>,
 }
 
@@ -158,7 +159,7 @@ impl<'a> Evaluator<'a> {
                     function: None,
                     caller: Some(node.frame),
                     view: Some(view),
-                    is_eager: false,
+                    pace: Pace::Lazy,
                 });
                 self.within(frame, |this| this.shape_of_node(view, node))
             }
@@ -210,6 +211,7 @@ impl<'a> Evaluator<'a> {
                     tag,
                     content,
                     props,
+                    ids: OnceCell::new(),
                     classes: Cell::new(None),
                 }))
             }

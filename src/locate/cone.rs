@@ -55,12 +55,12 @@ pub(super) fn roots<'a>(
         }
     }
 
-    evaluator.watch(watched, &op.new);
+    evaluator.start_watching(watched, &op.new);
     let mut explored = 0;
     while explored < cone.files.len() && cone.files.len() <= limits::EXPLORED_FILES {
         explored = cone.files.len();
 
-        for leak in evaluator.explore(&cone.files) {
+        for leak in evaluator.explore_further(&cone.files) {
             project.receivers(leak).into_iter().for_each(|file| cone.add(file));
         }
     }

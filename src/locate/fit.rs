@@ -34,7 +34,7 @@ pub(super) fn element<'a>(
     tolerance: Tolerance,
 ) -> Fit {
     let is_strict = tolerance == Tolerance::Strict || step.detail == Detail::Selector;
-    let ids = evaluator.attribute(view, element, "id");
+    let ids = evaluator.ids(view, element);
     let id_fits = match &step.id {
         Some(seen) => ids.iter().any(|id| fits(id, seen) || (!is_strict && id.is_empty())),
         None => step.detail == Detail::Selector || ids.iter().any(|id| fits(id, "")),
@@ -48,7 +48,7 @@ pub(super) fn element<'a>(
     let is_possible =
         |seen: &String| is_spelled(seen) || classes.possible.iter().any(|class| fits(class, seen));
     let was_seen = |class: &&str| step.classes.iter().any(|seen| is_same(class, seen));
-    let is_named = step.id.as_ref().is_some_and(|seen| ids.contains(seen))
+    let is_named = step.id.as_ref().is_some_and(|seen| ids.contains(&&**seen))
         || step.classes.iter().any(is_spelled);
     let classes_fit = if is_strict {
         seen().all(is_possible)

@@ -69,6 +69,7 @@ pub(super) fn holders(project: &Project, op: &Observation) -> Vec<FileId> {
 /// The literals of `module` that could be all or part of the op's old or new text.
 pub(super) fn literals_like<'m>(module: &'m Module, op: &Observation) -> Vec<&'m Literal> {
     let (texts, queries) = ([&op.old, &op.new].map(|text| squash(text)), queries(op));
+    let is_data = module.imports.is_empty() && module.body.len() == 1;
     let mut found = Vec::new();
     module.each_literal(&mut |literal| {
         let holds = |word: &String| literal.value.contains(word);
@@ -76,6 +77,13 @@ pub(super) fn literals_like<'m>(module: &'m Module, op: &Observation) -> Vec<&'m
             return;
         }
         let value = squash(&literal.value);
+        // In data, a number is a whole text or a setting.
+        if is_data
+            && !value.contains(char::is_alphabetic)
+            && !texts.iter().any(|text| text.split(' ').any(|word| word == value) || *text == value)
+        {
+            return;
+        }
         let is_template = !literal.is_markup() && value.contains(['{', '<', '|', '%']);
         let is_like = |(text, query): (&String, &Query)| {
             text.contains(&value)
