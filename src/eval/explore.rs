@@ -149,9 +149,23 @@ impl<'a> Evaluator<'a> {
             }
         }
         self.agenda.is_active = false;
-        let mut leaks: Vec<_> = self.agenda.leaks.drain().collect();
+        while let Some(barrel) = files.iter().find(|file| self.passes_leak_on(**file)) {
+            self.agenda.add_leak(*barrel);
+        }
+        let mut leaks: Vec<_> = self.agenda.leaks.iter().copied().collect();
         leaks.sort_unstable();
         leaks
+    }
+
+    /// Whether `file` is not known to leak, and has `export *` of a file that does.
+    fn passes_leak_on(&self, file: FileId) -> bool {
+        let leaks = &self.agenda.leaks;
+        let passes = |export: &Export| {
+            matches!(export, Export::All { source }
+                if self.world.project.resolve(file, source).is_some_and(|inner| leaks.contains(&inner)))
+        };
+        !leaks.contains(&file)
+            && self.world.module(file).is_some_and(|module| module.exports.iter().any(passes))
     }
 
     /// The views that exploring found.

@@ -5,7 +5,7 @@ use crate::eval::World;
 use crate::ir::{Expr, FileId, Kind, Literal, Operator, Site, TypeFact};
 use crate::locate::Way;
 use crate::project::language_of;
-use crate::text::Form;
+use crate::text::{Dialect, Form};
 
 fn is_stranger(other: &Literal, literal: &Literal, partners: &[&Literal]) -> bool {
     other.value == literal.value
@@ -22,7 +22,12 @@ pub(super) fn mention(world: World, literal: &Literal) -> Option<Site> {
         module.each_literal(&mut |other| {
             let has_text = other.value == literal.value
                 || other.value.split(is_delimiter).any(|part| *part.trim() == *literal.value);
-            found = found.or((has_text && !other.is_markup() && other.site != literal.site)
+            let is_for_scripts = !matches!(other.form, Form::Attribute(Dialect::Html, _))
+                || other.key.as_deref().is_some_and(|name| name.starts_with("data-"));
+            found = found.or((has_text
+                && is_for_scripts
+                && !other.is_markup()
+                && other.site != literal.site)
                 .then_some(other.site));
         });
         found
