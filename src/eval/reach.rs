@@ -84,7 +84,14 @@ impl<'a> Evaluator<'a> {
         });
         match import.map(|import| project.resolve(scope.file, &import.source)) {
             // A file that hands a watched value on is explored too, unless it only translates.
-            Some(Some(file)) if !self.agenda.covers(file) => translates && self.has_side_door(),
+            Some(Some(file)) if !self.agenda.covers(file) => {
+                let is_other_hook = name.starts_with("use")
+                    && self.watch.has_messages
+                    && !self.watch.has_readers
+                    && !self.agenda.has_stores()
+                    && !project.may_translate(file);
+                translates && self.has_side_door() && !is_other_hook
+            }
             Some(None) if self.watch.has_readers || (translates && self.has_side_door()) => true,
             _ => {
                 !matches!(self.force(value), Value::Closure(own) if ptr::eq(own, closure))

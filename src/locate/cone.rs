@@ -5,8 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::holders::{holders, literals_like, readers_of};
 use crate::eval::{Evaluator, Root};
-use crate::ir::{FileId, Kind};
+use crate::ir::FileId;
 use crate::limits;
+use crate::lower::{Grammar, Language};
 use crate::observation::Observation;
 use crate::project::{Project, Route, language_of, stem_of};
 
@@ -32,7 +33,12 @@ pub(super) fn roots<'a>(
     if holders.len() > 8 * limits::EXPLORED_FILES {
         return Err(TooMany);
     }
-    holders.retain(|file| cone.is_on_page(*file));
+    // Once files have been patched, only they can hold the new text.
+    let patched = evaluator.world.patched;
+    holders.retain(|file| {
+        (patched.is_empty() || patched.iter().any(|(patched, _)| patched == file))
+            && cone.is_on_page(*file)
+    });
     project.lower_ahead(&holders);
     for file in holders {
         let module = evaluator.world.module(file);
@@ -104,13 +110,18 @@ impl Cone<'_> {
         self.files.push(file);
     }
 
+    /// Whether it may define components, as far as can be told without parsing it.
     fn has_markup(&self, file: FileId) -> bool {
-        let mut has_markup = false;
-        let modules = self.project.module(file).into_iter();
-        modules.for_each(|module| {
-            module.walk(&mut |expr| has_markup |= matches!(expr.kind, Kind::Element(_)))
-        });
-        has_markup
+        let has_tags = |text: &str| text.contains("</") || text.contains("/>");
+        match self.project.language(file) {
+            Language::Script(Grammar::Tsx) | Language::Elixir => {
+                self.project.text(file).is_ok_and(|text| {
+                    has_tags(text) && (text.contains("className") || !text.contains("innerHTML"))
+                })
+            }
+            Language::Markup(_) | Language::Markdown { .. } => true,
+            _ => false,
+        }
     }
 
     /// Whether `file` is not another page, nor imported only by other pages.

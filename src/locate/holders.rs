@@ -152,9 +152,15 @@ pub(crate) fn readers_of(project: &Project, message: &Literal, is_direct: bool) 
     let mut files: Vec<_> =
         project.mentioning(key).into_iter().filter(is_code).filter(may_ask).collect();
     // A key such as `title` is everywhere, but its readers name its group too.
-    let names = |file: &FileId, group| project.text(*file).is_ok_and(|text| text.contains(group));
+    let names = |file: &FileId, group: &str| {
+        let ends_name = |rest: &str| {
+            rest.starts_with(['\'', '"', '`'])
+                || rest.get(1..).is_some_and(|rest| rest.starts_with(key))
+        };
+        project.text(*file).is_ok_and(|text| text.split(group).skip(1).any(ends_name))
+    };
     if let Some(group) =
-        group_of(project, message).filter(|group| files.iter().any(|file| names(file, *group)))
+        group_of(project, message).filter(|group| files.iter().any(|file| names(file, group)))
     {
         files.retain(|file| names(file, group));
     }

@@ -28,6 +28,13 @@ impl Project {
             || self.text(file).is_ok_and(names_it)
     }
 
+    /// Whether code in `file` may look messages up.
+    pub fn may_translate(&self, file: FileId) -> bool {
+        let words = ["ranslat", "ocale", "export *", "export {"];
+        self.may_hold_messages(file)
+            || self.text(file).is_ok_and(|text| words.iter().any(|word| text.contains(word)))
+    }
+
     /// The files of data or code that have a language.
     pub fn catalogs(&self) -> &[FileId] {
         self.catalogs.get_or_init(|| {

@@ -52,6 +52,7 @@ struct File {
     module: OnceLock<Box<Result<Module, Unreadable>>>,
     /// How much of the path is its package's folder.
     package_length: OnceLock<usize>,
+    imports: OnceLock<Box<[FileId]>>,
 }
 
 impl File {
@@ -90,6 +91,7 @@ impl Project {
             text: OnceLock::new(),
             module: OnceLock::new(),
             package_length: OnceLock::new(),
+            imports: OnceLock::new(),
         };
         let files = listing::list(&root).into_iter().map(file).collect();
         let (index, resolver, catalogs, manifests, readers) = Default::default();
@@ -132,7 +134,11 @@ impl Project {
 
     /// The files that have been lowered so far.
     pub fn lowered(&self) -> impl Iterator<Item = FileId> {
-        self.under("").map(|(file, _)| file).filter(|file| self.file(*file).module.get().is_some())
+        self.under("").map(|(file, _)| file).filter(|file| self.is_lowered(*file))
+    }
+
+    pub fn is_lowered(&self, file: FileId) -> bool {
+        self.file(file).module.get().is_some()
     }
 
     /// The files that are known so far not to be UTF-8.

@@ -132,20 +132,22 @@ impl Project {
                 sorted.push(file);
             } else if waiting.remove(&file) {
                 stack.push((file, true));
-                let imports = if waiting.is_empty() { Vec::new() } else { self.imported_by(file) };
-                stack.extend(imports.into_iter().map(|import| (import, false)));
+                let imports = if waiting.is_empty() { &[] } else { self.imported_by(file) };
+                stack.extend(imports.iter().map(|import| (*import, false)));
             }
         }
         sorted
     }
 
     /// The files that `file` imports, found without parsing it.
-    pub fn imported_by(&self, file: FileId) -> Vec<FileId> {
-        let text = self.text(file).unwrap_or_default();
-        Specifiers::new()
-            .of(text.as_bytes())
-            .filter_map(|specifier| self.resolve(file, specifier))
-            .collect()
+    pub fn imported_by(&self, file: FileId) -> &[FileId] {
+        self.file(file).imports.get_or_init(|| {
+            let text = self.text(file).unwrap_or_default();
+            Specifiers::new()
+                .of(text.as_bytes())
+                .filter_map(|specifier| self.resolve(file, specifier))
+                .collect()
+        })
     }
 
     fn index(&self) -> &Index {

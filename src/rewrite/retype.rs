@@ -197,7 +197,7 @@ pub(super) fn type_facts<'a>(
     let mut files: Vec<_> = files.filter(has_types).collect();
     files.sort_unstable();
     files.dedup();
-    let imports = |file: &FileId| project.imported_by(*file);
+    let imports = |file: &FileId| project.imported_by(*file).iter().copied();
     let imported: Vec<_> = files.iter().flat_map(imports).filter(has_types).collect();
     let is_barrel = |file: &&FileId| {
         stem_of(project.path(**file)) == "index" && project.path(**file).ends_with(".ts")

@@ -246,7 +246,8 @@ impl<'a> Evaluator<'a> {
         let keys = self.either(keys);
         let prefixes = self.spellings(translator.prefix);
         let mut found = Vec::new();
-        for key in self.spellings(keys).iter().filter(|key| !key.is_empty()) {
+        // An unknown key sorts first, and must come last: a guess would hide the same message.
+        for key in self.spellings(keys).iter().rev().filter(|key| !key.is_empty()) {
             let is_unknown = key.chars().all(|char| char == WILD);
             let (namespace, key) = match key.split_once(':') {
                 Some((namespace, key))

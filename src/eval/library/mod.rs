@@ -33,6 +33,8 @@ pub(super) struct State<'a> {
     messages: FxHashMap<(&'a str, Option<String>, String), &'a [Value<'a>]>,
     /// The files that could be a component, by their folded name.
     components: Option<FxHashMap<String, Vec<FileId>>>,
+    /// For each package, by its folder.
+    is_nuxt: FxHashMap<&'a str, bool>,
     registered: Option<&'a [(&'a str, Value<'a>)]>,
 }
 

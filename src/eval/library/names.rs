@@ -93,10 +93,10 @@ impl<'a> Evaluator<'a> {
     pub(super) fn auto_import(&mut self, name: &'a str, from: FileId) -> Option<Value<'a>> {
         let project = self.world.project;
         let package = project.package_of(from);
-        project
-            .complete(package, "nuxt.config")
-            .map(drop)
-            .or_else(|| project.depends_on(from, "nuxt").then_some(()))?;
+        let is_nuxt = || {
+            project.depends_on(from, "nuxt") || project.complete(package, "nuxt.config").is_some()
+        };
+        self.library.is_nuxt.entry(package).or_insert_with(is_nuxt).then_some(())?;
         let folders =
             ["composables/", "utils/", "stores/", "app/composables/", "app/utils/", "app/stores/"];
         let files: Vec<_> = folders
