@@ -110,7 +110,12 @@ impl<'e, 'a> Judge<'e, 'a> {
 
     /// Whether the source has something else where `way` expects some witness.
     pub fn is_contradicted(&mut self, way: &Way<'a>) -> bool {
-        self.witnesses.contradict(self.evaluator, way)
+        self.witnesses.contradict(self.evaluator, way, false)
+    }
+
+    /// Whether the texts around `way` were seen around another place.
+    pub fn is_displaced(&mut self, way: &Way<'a>) -> bool {
+        self.witnesses.contradict(self.evaluator, way, true)
     }
 
     /// Why each way of `loser` loses to some way of `winner`, if it does.

@@ -169,7 +169,20 @@ impl<'a> Search<'_, 'a> {
                 && judge.is_contradicted(way)
         };
         if choice.winner.iter().find(is_doubtful).is_none() {
-            return choice;
+            return match choice.winner {
+                // The place is gone, and a twin has moved into it.
+                Some(way)
+                    if way.is_own
+                        && way.tolerance == Tolerance::Strict
+                        && judge.is_displaced(&way) =>
+                {
+                    Choice {
+                        winner: None,
+                        rivals: vec![(Way { finding: Finding::Other, ..way }, None)],
+                    }
+                }
+                _ => choice,
+            };
         }
         // The list may have changed since the page was made, so that the path leads to a twin.
         let roots = [self.page, self.floating.as_deref().unwrap_or_default()].concat();

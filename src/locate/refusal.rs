@@ -125,10 +125,12 @@ fn unread_rival(project: &Project, op: &Observation, way: Option<&Way>) -> Optio
     let whole = project.holders(queries(op).first()?);
     let words = squash(&op.old);
     let word = words.split(' ').max_by_key(|word| word.len())?;
-    // Data that does not parse is on no page, and it can be long.
-    let is_parsed = |file: &FileId| {
-        way.is_none() || !project.language(*file).is_data() || project.text(*file).is_err()
+    // Data that does not parse is on no page, and the page's own file has been read.
+    let is_elsewhere = |file| {
+        project.language(file).is_data() || (project.is_page(file) && !project.is_lowered(file))
     };
+    let is_parsed =
+        |file: &FileId| way.is_none() || !is_elsewhere(*file) || project.text(*file).is_err();
     whole
         .into_iter()
         .filter(|file| !project.is_about_the_code(*file))

@@ -12,6 +12,7 @@ use super::way::Way;
 use crate::eval::{Evaluator, Shape, View, WILD, fits};
 use crate::observation::{Observation, Saw, Spot, Witness, shared_steps};
 use crate::project::language_of;
+use crate::text::squash;
 
 /// The witnesses that are asked about a way that has no rival.
 const NEAREST: usize = 4;
@@ -32,6 +33,8 @@ struct Testimony {
     same_at: Option<usize>,
     other_at: Option<usize>,
     is_possible: bool,
+    /// Whether another witness's text stands in its place.
+    is_displaced: bool,
 }
 
 impl Testimony {
@@ -107,11 +110,20 @@ impl<'o, 'a> Witnesses<'o, 'a> {
             .any(|index| self.testimony(evaluator, index, way).same_at.is_some())
     }
 
-    /// Whether the source surely has something else where this way expects one of the nearest.
-    pub fn contradict(&mut self, evaluator: &mut Evaluator<'a>, way: &Way<'a>) -> bool {
+    /// Whether the source surely has something else where this way expects one of the nearest. If
+    /// it `must_be_displaced`, only a text counts that was seen at another place.
+    pub fn contradict(
+        &mut self,
+        evaluator: &mut Evaluator<'a>,
+        way: &Way<'a>,
+        must_be_displaced: bool,
+    ) -> bool {
         (0..self.witnesses.len().min(NEAREST)).any(|index| {
             let testimony = self.testimony(evaluator, index, way);
-            matches!(testimony, Testimony { same_at: None, other_at: Some(_), is_possible: false })
+            matches!(
+                testimony,
+                Testimony { same_at: None, other_at: Some(_), is_possible: false, .. }
+            ) && (testimony.is_displaced || !must_be_displaced)
         })
     }
 
@@ -179,6 +191,10 @@ impl<'o, 'a> Witnesses<'o, 'a> {
                     continue;
                 }
             };
+            if let (Sighting::Other(_), Some(Shape::Text(piece))) = (sighting, view.opened()) {
+                let saw = Saw::Text(vec![squash(piece.text)]);
+                testimony.is_displaced |= self.op.witnesses.iter().any(|other| other.saw == saw);
+            }
             let distance = distance(way.view, view);
             *nearest = Some(nearest.map_or(distance, |known| known.min(distance)));
         }

@@ -64,14 +64,13 @@ impl Project {
     pub fn complete(&self, folder: &str, relative: &str) -> Option<FileId> {
         let path = join(folder, relative)?;
         let with_extension = |base: &str| {
-            let files = || {
-                self.under(base)
-                    .map(|(file, path)| (file, &path[base.len()..]))
-                    .take_while(|(_, rest)| *rest < "/")
+            let rank = |(file, path): (FileId, &str)| {
+                Some((
+                    EXTENSIONS.iter().position(|extension| **extension == path[base.len()..])?,
+                    file,
+                ))
             };
-            EXTENSIONS
-                .iter()
-                .find_map(|extension| Some(files().find(|(_, rest)| rest == extension)?.0))
+            self.under(&format!("{base}.")).filter_map(rank).min().map(|(_, file)| file)
         };
         // TypeScript names its files by what they compile to.
         let compiled =
