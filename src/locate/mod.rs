@@ -79,12 +79,20 @@ impl<'a> Locator<'a> {
         }
     }
 
-    /// Whether the op's place can read as its new text, taken from one of `files`.
-    pub fn shows_new_text(&mut self, op: &Observation, files: &[FileId]) -> Result<bool, Refusal> {
+    /// Whether the op's place can read as its new text, taken from one of `files`. What `was_whole`
+    /// in the source must be so again.
+    pub fn shows_new_text(
+        &mut self,
+        op: &Observation,
+        files: &[FileId],
+        was_whole: bool,
+    ) -> Result<bool, Refusal> {
         let done = Observation { old: op.new.clone(), is_saved_twice: false, ..op.clone() };
         let ((), ways) = self.search(&done, op, |_| {})?;
-        let sites =
-            ways.iter().filter(|way| way.finding.origin().is_some()).flat_map(|way| &way.literals);
+        let sites = ways
+            .iter()
+            .filter(|way| way.finding.origin().is_some() && (way.is_whole || !was_whole))
+            .flat_map(|way| &way.literals);
         Ok(sites.into_iter().any(|site| files.contains(&site.file)))
     }
 

@@ -32,6 +32,8 @@ pub(crate) struct Rewrite<'a> {
     pub rules: Vec<u8>,
     /// Whether code stands between the new source and the page that could treat it differently.
     is_in_doubt: bool,
+    /// Whether the source spelled out all of the old text.
+    was_whole: bool,
 }
 
 /// The rewrite for each of `ways`.
@@ -44,7 +46,7 @@ pub(crate) fn rewrites<'a>(
     let mut audits = couple::audit(world, &subjects).into_iter();
     let rewrite = |way: &&Way<'a>| {
         let audits: Vec<_> = audits.by_ref().take(changes(way).len()).collect();
-        let mut rewrite = Rewrite::default();
+        let mut rewrite = Rewrite { was_whole: way.is_whole, ..Rewrite::default() };
         changes(way)
             .iter()
             .zip(audits)

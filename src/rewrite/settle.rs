@@ -114,7 +114,7 @@ fn attempt<'a>(world: World<'a>, entries: &Standing<'_, '_, 'a>) -> Result<Verif
         let files: Vec<FileId> = rewrite.writes.iter().map(|write| write.site().file).collect();
         if rewrite.is_in_doubt
             && !squash(&op.new).is_empty()
-            && !pages.of(op).shows_new_text(op, &files)?
+            && !pages.of(op).shows_new_text(op, &files, rewrite.was_whole)?
         {
             let reason =
                 format!("after the change, that place would not read as {}", quoted(&op.new));
