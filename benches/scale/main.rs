@@ -41,6 +41,13 @@ fn tree() {
         beside_rg(&format!("{files} files"), &site, &site.edit(1))
     });
     growth("the tree", costs[1], costs[2]);
+
+    println!("\nThe same with no page given, so that every file is read");
+    let costs = [200, 2_000, 20_000].map(|files| {
+        let site = Site::of_files(files);
+        beside_rg(&format!("{files} files"), &site, &site.edit(1).on_no_page())
+    });
+    growth("the tree", costs[1], costs[2]);
 }
 
 fn batch() {

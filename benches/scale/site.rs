@@ -21,6 +21,12 @@ pub struct Edits {
     pub word: String,
 }
 
+impl Edits {
+    pub fn on_no_page(self) -> Self {
+        Self { event: json!({ "entries": self.event["batch"]["entries"] }), ..self }
+    }
+}
+
 impl Site {
     /// A site of `files` source files: pages of ten sections, each a component of its own.
     pub fn of_files(files: usize) -> Self {

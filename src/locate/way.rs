@@ -182,7 +182,9 @@ pub(super) fn ways<'a>(
         };
         ways.push(found(reading, &old, finding));
     }
-    if readings.iter().all(|reading| reading.spans.is_empty()) {
+    // Some number that a package is given may well equal the new one.
+    let can_be_told = is_own || new.is_empty() || new.contains(char::is_alphabetic);
+    if can_be_told && readings.iter().all(|reading| reading.spans.is_empty()) {
         for reading in Reader::new(evaluator, &new).read(content, extent) {
             let is_emptied = new.is_empty() && ways.is_empty() && is_own;
             let undone =

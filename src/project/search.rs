@@ -153,8 +153,10 @@ impl Project {
     fn index(&self) -> &Index {
         self.index.get_or_init(|| {
             let firsts = self.queries.iter().filter_map(|query| query.0.first());
-            let any =
-                AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(firsts).ok();
+            // A few words are found faster one by one.
+            let build =
+                || AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(firsts).ok();
+            let any = (self.queries.len() > 8).then(build).flatten();
             let queries: Vec<Vec<_>> = self
                 .queries
                 .iter()

@@ -97,7 +97,8 @@ impl<'a> Evaluator<'a> {
         }
         let front_matter = self.member(Value::Module(page), FRONT_MATTER);
         for (field, _) in self.fields(front_matter).known {
-            let has_parts = matches!(self.force(field.value), Value::Object(_) | Value::List(_));
+            let has_parts = may_show(field.name, false)
+                && matches!(self.force(field.value), Value::Object(_) | Value::List(_));
             settings.extend(has_parts.then(|| self.part_of_gap(field.name, field.value)));
         }
         let headings = self.headings(page, &["h2", "h3", "h4"]);
