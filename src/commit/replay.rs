@@ -40,13 +40,15 @@ impl Journal {
         for (id, entry) in batch.entries() {
             wanted.extend(ops(entry).map(|op| (id, identity(entry, op), text(op, "newText"))));
         }
-        let identities: HashSet<String> = wanted.iter().map(|(_, op, _)| op.clone()).collect();
+        // Only an op's latest write says whether it stands.
+        let mut unseen: HashSet<String> = wanted.iter().map(|(_, op, _)| op.clone()).collect();
         let mut replayed = HashSet::new();
         for (write, undone) in self.writes() {
-            if undone || !write.ops.iter().any(|op| identities.contains(op)) {
+            let applied: HashSet<&String> =
+                write.ops.iter().filter(|op| !undone && unseen.remove(*op)).collect();
+            if applied.is_empty() {
                 continue;
             }
-            let applied: HashSet<&String> = write.ops.iter().collect();
             let hunks = self.hunks(root, write)?;
             wanted.retain(|(id, op, new_text)| {
                 let found = applied.contains(op) && stands(&hunks, new_text);
