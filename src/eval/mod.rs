@@ -157,10 +157,15 @@ impl<'a> Evaluator<'a> {
     pub fn spend(&mut self, steps: usize) -> bool {
         let is_due = (self.steps + steps) >> 10 != self.steps >> 10;
         self.steps += steps;
-        if is_due && self.world.arena.allocated_bytes() > limits::VALUE_BYTES {
+        if is_due && self.is_full() {
             self.steps += limits::STEPS;
         }
         !self.is_exhausted()
+    }
+
+    fn is_full(&self) -> bool {
+        let arena = self.world.arena;
+        arena.allocated_bytes() - arena.chunk_capacity() > limits::VALUE_BYTES
     }
 
     /// Runs `work` on a share of the budget, and says whether that was enough.
@@ -169,7 +174,7 @@ impl<'a> Evaluator<'a> {
         self.budget = whole.min(self.steps + share);
         work(self);
         let is_done = !self.is_exhausted();
-        if self.world.arena.allocated_bytes() <= limits::VALUE_BYTES {
+        if !self.is_full() {
             self.steps = self.steps.min(self.budget + 1);
         }
         self.budget = whole;

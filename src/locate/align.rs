@@ -393,7 +393,8 @@ impl<'e, 'a> Aligner<'e, 'a> {
                 may_be_hidden,
             );
         }
-        for offer in offers.iter().filter(|_| is_part || !made.has(depth)) {
+        let may_be_bare = is_part || !(made.has(depth) || traits.tag.is_some());
+        for offer in offers.iter().filter(|_| may_be_bare) {
             let parent = match among.parent {
                 _ if may_be_hidden => Parent::Choosing,
                 Parent::Own => Parent::Orderly,
@@ -433,8 +434,7 @@ impl<'e, 'a> Aligner<'e, 'a> {
             if self.is_new(gap, Attempt::Float(depth, parent), among.trail.evidence) {
                 for offer in offers {
                     // What one component makes cannot be taken apart.
-                    let is_one = offer.tag().is_some() && parent == Parent::Wrapping;
-                    let parent = if is_one { Parent::Orderly } else { parent };
+                    let parent = if offer.tag().is_some() { Parent::Orderly } else { parent };
                     self.scan(offer, Among { depth, content: offer, parent, ..among }, Tally::OPEN);
                 }
             }

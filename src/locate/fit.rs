@@ -72,7 +72,12 @@ pub(super) fn makers(path: &[Step]) -> Vec<Vec<String>> {
         [class, class.split_once('-').map_or(without_prefix(class), |(_, rest)| rest)]
             .map(fold_name)
     };
-    path.iter().map(|step| step.classes.iter().chain(&step.id).flat_map(names).collect()).collect()
+    let is_name = |class: &&String| {
+        !["has-", "is-", "no-", "with-"].iter().any(|state| class.starts_with(state))
+    };
+    path.iter()
+        .map(|step| step.classes.iter().chain(&step.id).filter(is_name).flat_map(names).collect())
+        .collect()
 }
 
 /// The steps that look like the element that a package's component makes: each has a class that the
