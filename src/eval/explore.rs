@@ -6,12 +6,12 @@ use std::ptr;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::page::{Root, Seat};
-use super::uses::{Sink, UseKind, sink_of};
-use super::value::{Closure, Node, Value};
+use super::uses::{Sink, UseKind};
+use super::value::{Closure, Node, Taint, Value};
 use super::view::Rendered;
-use super::writes::{Change, Write};
-use super::{Evaluator, Frame, Scope, gap, library};
-use crate::ir::{Export, Expr, FileId, Key, Kind};
+use super::writes::Change;
+use super::{Evaluator, Frame, gap, library};
+use crate::ir::{Export, FileId};
 use crate::limits;
 
 /// A watched value that is put into state is read from there in the next pass.
@@ -21,7 +21,7 @@ const PASSES: usize = 3;
 pub(super) const CONTEXTS: FileId = FileId(u32::MAX);
 
 /// A write that really ran: the path below the variable, the kind, and the value.
-type Stored<'a> = (&'a [Option<&'a str>], Change, Value<'a>);
+pub(super) type Stored<'a> = (&'a [Option<&'a str>], Change, Value<'a>);
 
 #[derive(Default)]
 pub(super) struct Agenda<'a> {
@@ -36,7 +36,7 @@ pub(super) struct Agenda<'a> {
     pub results: FxHashMap<Vec<usize>, Value<'a>>,
     /// Each view, whether nothing is known to hold it, and the file that led to it.
     roots: Vec<(Value<'a>, bool, FileId)>,
-    stored: FxHashMap<(FileId, &'a str), Vec<(super::Taint, Stored<'a>)>>,
+    stored: FxHashMap<(FileId, &'a str), Vec<(Taint, Stored<'a>)>>,
     /// The files whose state has got a watched value during this pass.
     changed: FxHashSet<FileId>,
     /// The file whose code has started what runs now.
@@ -81,6 +81,16 @@ impl<'a> Agenda<'a> {
     pub fn add_root(&mut self, view: Value<'a>, is_top: bool) {
         if self.is_active() {
             self.roots.push((view, is_top, self.running));
+        }
+    }
+
+    /// Keeps a write that brings a watched literal to a place for the first time.
+    pub fn store(&mut self, file: FileId, name: &'a str, taint: Taint, stored: Stored<'a>) {
+        let earlier = self.stored.entry((file, name)).or_default();
+        let at_path = earlier.iter().filter(|(_, (path, ..))| *path == stored.0);
+        if taint & !at_path.fold(0, |all, (taint, _)| all | taint) != 0 {
+            earlier.push((taint, stored));
+            self.changed.insert(file);
         }
     }
 
@@ -335,130 +345,5 @@ impl<'a> Evaluator<'a> {
         import
             .and_then(|import| self.world.project.resolve(file, &import.source))
             .is_some_and(|file| !self.agenda.covers(file))
-    }
-
-    pub(super) fn note_assignment(
-        &mut self,
-        target: &'a Expr,
-        value: Value<'a>,
-        scope: &'a Scope<'a>,
-    ) {
-        if let Kind::Member(object, key) = &target.kind {
-            let owner = self.eval(object, scope);
-            let taint = self.taint(value);
-            match key {
-                Key::Name(name) if library::shows(name) => {
-                    return self.note_dom_write(owner, name, value);
-                }
-                Key::Name(name) if self.is_dom(owner) => {
-                    return self
-                        .note(taint, sink_of(name).map_or(UseKind::Describes, UseKind::Sink));
-                }
-                Key::Computed(key) => {
-                    let key = self.eval(key, scope);
-                    self.index(owner, key);
-                }
-                _ => {}
-            }
-        }
-        match Write::to(target, Change::Set, &[]) {
-            Some(write) => self.note_write(&write, value, scope),
-            None => self.note_handed_over(&[value], None),
-        }
-    }
-
-    pub(super) fn note_mutation(
-        &mut self,
-        object: &'a Expr,
-        method: &'a str,
-        arguments: &[Value<'a>],
-        scope: &'a Scope<'a>,
-    ) {
-        let Some(&last) = arguments.last() else { return };
-        if let "text" | "html" = method
-            && arguments.len() == 1
-            && let Some(("$" | "jQuery", _)) = object.called()
-        {
-            let owner = self.eval(object, scope);
-            self.note_dom_write(
-                owner,
-                if method == "text" { "textContent" } else { "innerHTML" },
-                last,
-            );
-        } else if let "append" | "prepend" = method
-            && let Some(("$" | "jQuery", _)) = object.called()
-        {
-            self.note_dom_write(Value::Later, "insertAdjacentHTML", last);
-        } else if library::shows(method) {
-            let owner = self.eval(object, scope);
-            let content = if method.starts_with("insert") {
-                last
-            } else {
-                self.list(arguments.iter().copied())
-            };
-            self.note_dom_write(owner, method, content);
-        } else if method == "setAttribute" {
-            let (taint, name) = (self.taint(last), self.known(arguments[0]).unwrap_or_default());
-            self.note(taint, sink_of(name).map_or(UseKind::Describes, UseKind::Sink));
-        } else if let Some(write) = Write::to(
-            object,
-            if matches!(method, "set" | "setState") { Change::Set } else { Change::Push },
-            &[],
-        ) && matches!(method, "push" | "unshift" | "add" | "set" | "setState")
-            && scope.find(write.variable).is_some()
-        {
-            self.note_write(&write, last, scope);
-        }
-    }
-
-    fn note_write(&mut self, write: &Write<'a>, value: Value<'a>, scope: &'a Scope<'a>) {
-        let mut path = self.keys(&write.path, scope).to_vec();
-        let mut variable = write.variable;
-        if scope.find(variable).is_none() {
-            if variable == "window"
-                && self
-                    .globals_of(scope.file)
-                    .iter()
-                    .any(|(name, _)| path.first() == Some(&Some(name)))
-            {
-                return;
-            } else if scope.find("this").is_none() {
-                let taint = self.taint(value);
-                return self.note(taint, UseKind::Sink(Sink::Code));
-            }
-            // A Vue template writes to its instance without saying `this`.
-            path.insert(0, Some(std::mem::replace(&mut variable, "this")));
-        }
-        self.store(scope.file, variable, (self.slice(&path), write.change, value));
-    }
-
-    /// Remembers a watched value that goes into a piece of state.
-    pub(super) fn store(&mut self, file: FileId, name: &'a str, stored: Stored<'a>) {
-        let mut taint =
-            if self.agenda.is_active() { self.taint_inside(stored.2, false) } else { 0 };
-        if taint == 0
-            && self.agenda.is_active()
-            && file == CONTEXTS
-            && self.value_may_reach(stored.2)
-        {
-            // Its functions may give any of them.
-            taint = super::Taint::MAX;
-            self.agenda.add_leak(self.site.file);
-        }
-        if taint != 0 {
-            let itself = self.taint(stored.2);
-            self.note(itself, UseKind::Stored);
-        }
-        let earlier = self.agenda.stored.entry((file, name)).or_default();
-        if taint
-            & !earlier
-                .iter()
-                .filter(|(_, (path, ..))| *path == stored.0)
-                .fold(0, |all, (taint, _)| all | taint)
-            != 0
-        {
-            earlier.push((taint, stored));
-            self.agenda.changed.insert(file);
-        }
     }
 }

@@ -5,6 +5,7 @@
 mod attributes;
 mod call;
 mod compare;
+mod effects;
 mod explore;
 mod expr;
 mod find;

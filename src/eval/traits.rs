@@ -24,6 +24,8 @@ pub(crate) struct Traits<'a> {
     pub classes: &'a [&'a str],
     /// The tag that its props ask for.
     pub tag: Option<&'a str>,
+    /// Whether it stands for a part of a theme or of a list, and is no tag of the source.
+    pub is_part: bool,
     pub may_be_hidden: bool,
     /// Whether it has no texts of its own.
     pub is_mute: bool,
@@ -52,6 +54,7 @@ impl<'a> Evaluator<'a> {
         names.retain(|name| name.len() > 2);
         names.dedup();
         names.iter_mut().for_each(|name| *name = self.intern(&fold_name(name)));
+        let is_part = node.site.end == 0;
         let words = name.to_ascii_lowercase().replace("table", "");
         Traits {
             names: self.slice(&names),
@@ -61,8 +64,9 @@ impl<'a> Evaluator<'a> {
                 export,
                 ["button", "btn"].iter().any(|word| words.ends_with(word)),
             ),
-            is_mute: ["image", "img", "icon"].iter().any(|word| words.ends_with(word)),
-            may_be_hidden: CHOOSING.iter().any(|word| words.contains(word)),
+            is_mute: is_part || ["image", "img", "icon"].iter().any(|word| words.ends_with(word)),
+            is_part,
+            may_be_hidden: is_part || CHOOSING.iter().any(|word| words.contains(word)),
             has_children: self.get(node.props, CHILDREN).is_some(),
             with_elements: OnceCell::new(),
         }

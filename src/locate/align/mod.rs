@@ -1,13 +1,12 @@
 //! Lays views against a path, and finds every place in them that the path may lead to.
 
-use std::cell::OnceCell;
-use std::ptr;
+mod gaps;
 
-use rustc_hash::FxHashMap;
+use std::ptr;
 
 use super::count::{Count, Tally};
 use super::fit::{self, Fit, Tolerance};
-use super::trail::{Anchor, Evidence, Steps, Trail};
+use super::trail::{Anchor, Trail};
 use crate::eval::{Element, Evaluator, Root, Seat, Shape, View};
 use crate::observation::{Spot, Step};
 use crate::text::{Dialect, is_space};
@@ -58,27 +57,13 @@ enum Parent {
     Choosing,
 }
 
-/// What was tried with a gap.
-#[derive(PartialEq, Eq, Hash)]
-enum Attempt {
-    Visit,
-    Seat,
-    Text,
-    Fill,
-    Float(usize, Parent),
-}
-
 pub(super) struct Aligner<'e, 'a> {
     evaluator: &'e mut Evaluator<'a>,
     spot: &'e Spot,
     tolerance: Tolerance,
     /// The step that a run of text counts as.
     span: Step,
-    /// The evidence with which each attempt was made, by the gap's address.
-    tried: FxHashMap<(usize, Attempt), Vec<Evidence>>,
-    /// The steps that each gap may have made.
-    made: FxHashMap<usize, Steps>,
-    makers: OnceCell<Vec<Vec<String>>>,
+    gaps: gaps::Memory,
     arrivals: Vec<Arrival<'a>>,
 }
 
@@ -95,9 +80,7 @@ impl<'e, 'a> Aligner<'e, 'a> {
             spot,
             tolerance,
             span,
-            tried: FxHashMap::default(),
-            made: FxHashMap::default(),
-            makers: OnceCell::new(),
+            gaps: gaps::Memory::default(),
             arrivals: Vec::new(),
         }
     }
@@ -319,134 +302,6 @@ impl<'e, 'a> Aligner<'e, 'a> {
         }
         let trail = Trail { anchor: Some(anchor), ..trail };
         self.arrive(view, Target::Element(element), trail, self.is_own(anchor, trail));
-    }
-
-    /// A gap may put its offers beside its siblings, or inside any number of its own elements.
-    fn scan_gap(
-        &mut self,
-        gap: &'a View<'a>,
-        offers: &'a [View<'a>],
-        among: Among<'a>,
-        before: Tally,
-    ) -> Tally {
-        let spot = self.spot;
-        let (address, depth) = (ptr::from_ref(gap).addr(), among.depth);
-        let traits = self.evaluator.traits(gap);
-        let made = *self.made.entry(address).or_insert_with(|| {
-            fit::steps_made_by(
-                traits,
-                &spot.path,
-                self.makers.get_or_init(|| fit::makers(&spot.path)),
-            )
-        });
-        let is_part = gap.tag().is_some_and(|(_, site)| site.end == 0);
-        let may_be_hidden = is_part || traits.may_be_hidden;
-        let is_placed = !may_be_hidden && self.position(among, before) == Some(true);
-        let is_told = !may_be_hidden
-            && spot
-                .path
-                .get(depth)
-                .and_then(|step| step.nth)
-                .is_some_and(|nth| is_telling(among.parent, nth));
-        let is_seated = made.has(depth) && (is_placed || !is_told);
-        let trail = among.trail.confirming(depth, is_seated, is_seated && is_placed);
-
-        // Inside another gap it is met at every depth. Its first seat is as good as any later one.
-        let is_floating = among.parent != Parent::Own;
-        let is_first = self.is_new(gap, Attempt::Visit, among.trail.evidence);
-        let is_worth = !is_floating
-            || if is_seated {
-                self.is_new(gap, Attempt::Seat, among.trail.evidence)
-            } else {
-                is_first
-            };
-        if is_worth && self.is_new(gap, Attempt::Text, trail.evidence) {
-            // In its own element a component shows its children, and nothing else.
-            let shows_children = traits.has_children && is_seated && depth + 1 >= spot.path.len();
-            if !is_part && !traits.is_mute && !shows_children {
-                self.arrive(gap, Target::Gap, trail, false);
-            }
-            offers.iter().for_each(|offer| {
-                self.arrive(offer, Target::Run { content: offer, start: None }, trail, false)
-            });
-        }
-        let offers = self.evaluator.with_elements(gap, offers);
-        let awaits_seat =
-            is_floating && !is_seated && (depth + 1..spot.path.len()).any(|later| made.has(later));
-        let is_filled = !is_floating
-            || if is_seated {
-                is_worth
-            } else {
-                !awaits_seat && self.is_new(gap, Attempt::Fill, among.trail.evidence)
-            };
-        let mut likely = before.likely.plus(match traits.tag.zip(spot.path.get(depth)) {
-            Some((tag, step)) if tag != step.tag => Count::default(),
-            None if !made.has(depth) => Count::MAYBE,
-            _ => Count::ONE,
-        });
-        if is_filled {
-            self.float(
-                gap,
-                offers,
-                Among { trail, ..among },
-                is_placed || is_seated,
-                may_be_hidden,
-            );
-        }
-        let may_be_bare = is_part || !(made.has(depth) || traits.tag.is_some());
-        for offer in offers.iter().filter(|_| may_be_bare) {
-            let parent = match among.parent {
-                _ if may_be_hidden => Parent::Choosing,
-                Parent::Own => Parent::Orderly,
-                parent => parent,
-            };
-            let open = Tally { likely: before.likely, ..Tally::OPEN };
-            let after = if is_filled {
-                self.scan(offer, Among { content: offer, parent, ..among }, open)
-            } else {
-                open.in_loop()
-            };
-            likely = likely.or(after.likely);
-        }
-        Tally { likely, ..before.after_unknown() }
-    }
-
-    /// Tries the offers inside each element that the gap may have made.
-    fn float(
-        &mut self,
-        gap: &View,
-        offers: &[&'a View<'a>],
-        among: Among<'a>,
-        is_placed: bool,
-        may_be_hidden: bool,
-    ) {
-        let path = &self.spot.path;
-        if offers.is_empty() || path.get(among.depth).is_some_and(|step| step.is_loose) {
-            return;
-        }
-        for depth in among.depth + 1..path.len() {
-            let skipped = &path[among.depth + usize::from(is_placed)..depth];
-            let parent = match skipped.iter().all(|step| step.nth == Some(1)) {
-                _ if may_be_hidden && offers.len() > 1 => Parent::Choosing,
-                true => Parent::Orderly,
-                false => Parent::Wrapping,
-            };
-            if self.is_new(gap, Attempt::Float(depth, parent), among.trail.evidence) {
-                for offer in offers {
-                    // What one component makes cannot be taken apart.
-                    let parent = if offer.tag().is_some() { Parent::Orderly } else { parent };
-                    self.scan(offer, Among { depth, content: offer, parent, ..among }, Tally::OPEN);
-                }
-            }
-        }
-    }
-
-    /// Whether the attempt has not been made with as much evidence.
-    fn is_new(&mut self, gap: &View, attempt: Attempt, evidence: Evidence) -> bool {
-        let earlier = self.tried.entry((ptr::from_ref(gap).addr(), attempt)).or_default();
-        let is_new = !earlier.iter().any(|earlier| *earlier >= evidence);
-        earlier.extend(is_new.then_some(evidence));
-        is_new
     }
 }
 

@@ -1,0 +1,184 @@
+//! Aligns through a package's component, which may put its offers beside its siblings, or inside
+//! any number of its own elements.
+
+use std::cell::OnceCell;
+use std::ptr;
+
+use rustc_hash::FxHashMap;
+
+use super::{Aligner, Among, Parent, Target, is_telling};
+use crate::eval::{Traits, View};
+use crate::locate::count::{Count, Tally};
+use crate::locate::fit;
+use crate::locate::trail::{Evidence, Steps, Trail};
+
+/// A gap inside another is met at every depth, so what was tried with it is kept.
+#[derive(Default)]
+pub(super) struct Memory {
+    /// The evidence with which each attempt was made, by the gap's address.
+    tried: FxHashMap<(usize, Attempt), Vec<Evidence>>,
+    /// The steps that each gap may have made.
+    made: FxHashMap<usize, Steps>,
+    makers: OnceCell<Vec<Vec<String>>>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Attempt {
+    Visit,
+    Seat,
+    Text,
+    Fill,
+    Float(usize, Parent),
+}
+
+/// A gap at one step of the path.
+#[derive(Clone, Copy)]
+struct Gap<'a> {
+    view: &'a View<'a>,
+    traits: &'a Traits<'a>,
+    made: Steps,
+    /// Whether the step is taken for its own element.
+    is_seated: bool,
+    /// Whether it stands just where the step does.
+    is_placed: bool,
+}
+
+impl<'a> Aligner<'_, 'a> {
+    pub(super) fn scan_gap(
+        &mut self,
+        view: &'a View<'a>,
+        offers: &'a [View<'a>],
+        among: Among<'a>,
+        before: Tally,
+    ) -> Tally {
+        let gap = self.meet_gap(view, among, before);
+        let trail =
+            among.trail.confirming(among.depth, gap.is_seated, gap.is_seated && gap.is_placed);
+        let evidence = among.trail.evidence;
+
+        // Its first seat is as good as any later one.
+        let is_inner = among.parent != Parent::Own;
+        let is_first = self.is_new(view, Attempt::Visit, evidence);
+        let is_worth = !is_inner
+            || if gap.is_seated { self.is_new(view, Attempt::Seat, evidence) } else { is_first };
+        if is_worth && self.is_new(view, Attempt::Text, trail.evidence) {
+            self.arrive_at_texts(gap, offers, among.depth, trail);
+        }
+        let awaits_seat = (among.depth + 1..self.spot.path.len()).any(|later| gap.made.has(later));
+        let is_filled = if is_inner && !gap.is_seated {
+            !awaits_seat && self.is_new(view, Attempt::Fill, evidence)
+        } else {
+            is_worth
+        };
+
+        let offers = self.evaluator.with_elements(view, offers);
+        if is_filled {
+            self.scan_inside(gap, offers, Among { trail, ..among });
+        }
+        let likely = self.scan_in_place(gap, offers, among, before, is_filled);
+        Tally { likely, ..before.after_unknown() }
+    }
+
+    fn meet_gap(&mut self, view: &'a View<'a>, among: Among<'a>, before: Tally) -> Gap<'a> {
+        let (path, traits) = (&self.spot.path, self.evaluator.traits(view));
+        let Memory { made, makers, .. } = &mut self.gaps;
+        let steps = || fit::steps_made_by(traits, path, makers.get_or_init(|| fit::makers(path)));
+        let made = *made.entry(ptr::from_ref(view).addr()).or_insert_with(steps);
+        let is_placed = !traits.may_be_hidden && self.position(among, before) == Some(true);
+        let nth = path.get(among.depth).and_then(|step| step.nth);
+        let is_told = !traits.may_be_hidden && nth.is_some_and(|nth| is_telling(among.parent, nth));
+        Gap {
+            view,
+            traits,
+            made,
+            is_placed,
+            is_seated: made.has(among.depth) && (is_placed || !is_told),
+        }
+    }
+
+    /// The text may be one of the gap's own, or any that it is offered.
+    fn arrive_at_texts(
+        &mut self,
+        gap: Gap<'a>,
+        offers: &'a [View<'a>],
+        depth: usize,
+        trail: Trail<'a>,
+    ) {
+        // In its own element a component shows its children, and nothing else.
+        let shows_children =
+            gap.traits.has_children && gap.is_seated && depth + 1 >= self.spot.path.len();
+        if !gap.traits.is_mute && !shows_children {
+            self.arrive(gap.view, Target::Gap, trail, false);
+        }
+        for offer in offers {
+            self.arrive(offer, Target::Run { content: offer, start: None }, trail, false);
+        }
+    }
+
+    /// Tries the offers inside each element that the gap may have made.
+    fn scan_inside(&mut self, gap: Gap<'a>, offers: &[&'a View<'a>], among: Among<'a>) {
+        let path = &self.spot.path;
+        if offers.is_empty() || path.get(among.depth).is_some_and(|step| step.is_loose) {
+            return;
+        }
+        let first_skipped = among.depth + usize::from(gap.is_placed || gap.is_seated);
+        for depth in among.depth + 1..path.len() {
+            let parent = match path[first_skipped..depth].iter().all(|step| step.nth == Some(1)) {
+                _ if gap.traits.may_be_hidden && offers.len() > 1 => Parent::Choosing,
+                true => Parent::Orderly,
+                false => Parent::Wrapping,
+            };
+            if !self.is_new(gap.view, Attempt::Float(depth, parent), among.trail.evidence) {
+                continue;
+            }
+            for offer in offers {
+                // What one component makes cannot be taken apart.
+                let is_one =
+                    offer.tag().is_some() && (parent == Parent::Wrapping || gap.traits.is_part);
+                let parent = if is_one { Parent::Orderly } else { parent };
+                self.scan(offer, Among { depth, content: offer, parent, ..among }, Tally::OPEN);
+            }
+        }
+    }
+
+    /// Tries the offers where the gap makes no element, and gives the likely count after it.
+    fn scan_in_place(
+        &mut self,
+        gap: Gap<'a>,
+        offers: &[&'a View<'a>],
+        among: Among<'a>,
+        before: Tally,
+        is_filled: bool,
+    ) -> Count {
+        let Traits { tag, is_part, may_be_hidden, .. } = *gap.traits;
+        let is_made = gap.made.has(among.depth);
+        let mut likely = before.likely.plus(match tag.zip(self.spot.path.get(among.depth)) {
+            Some((tag, step)) if tag != step.tag => Count::default(),
+            None if !is_made => Count::MAYBE,
+            _ => Count::ONE,
+        });
+        let open = Tally { likely: before.likely, ..Tally::OPEN };
+        for offer in offers.iter().filter(|_| is_part || !(is_made || tag.is_some())) {
+            let parent = match among.parent {
+                _ if may_be_hidden && !(is_part && offer.tag().is_some()) => Parent::Choosing,
+                Parent::Own => Parent::Orderly,
+                parent => parent,
+            };
+            let after = if is_filled {
+                self.scan(offer, Among { content: offer, parent, ..among }, open)
+            } else {
+                open.in_loop()
+            };
+            likely = likely.or(after.likely);
+        }
+        likely
+    }
+
+    /// Whether the attempt has not been made with as much evidence.
+    fn is_new(&mut self, gap: &View, attempt: Attempt, evidence: Evidence) -> bool {
+        let earlier = self.gaps.tried.entry((ptr::from_ref(gap).addr(), attempt)).or_default();
+        let is_new = !earlier.iter().any(|earlier| *earlier >= evidence);
+        earlier.extend(is_new.then_some(evidence));
+        is_new
+    }
+}
