@@ -7,13 +7,13 @@ use bumpalo::Bump;
 
 use crate::error::Error;
 use crate::eval::World;
-use crate::host::{self, Batch};
+use crate::host::{self, Batch, Observed};
 use crate::limits;
 use crate::locate::{self, Inquiry, Pages};
 use crate::observation::Observation;
 use crate::outcome::{Failure, Outcome};
 use crate::project::Project;
-use crate::refusal::{Code, Refusal, quoted};
+use crate::refusal::{Code, Refusal};
 use crate::rewrite::{self, Rewrite, Verified};
 
 /// What applying a batch would do.
@@ -68,38 +68,12 @@ pub(crate) fn trace<T: Send>(
 ) -> Result<T, Error> {
     let work = || {
         let observed = host::observe(root, batch);
-        let ops = || observed.iter().flat_map(|entry| &entry.ops);
-        let project = Project::open(root, ops().flatten().flat_map(locate::all_queries).collect())?;
+        let ops = observed.iter().flat_map(|entry| &entry.ops).flatten();
+        let project = Project::open(root, ops.flat_map(locate::all_queries).collect())?;
         let arena = Bump::new();
         let world = World { project: &project, arena: &arena, patched: &[], url: None };
 
-        let mut pages = Pages::new(world);
-        let inquiries: Vec<_> =
-            ops().map(|op| op.as_ref().map(|op| (op, pages.of(op).locate(op)))).collect();
-        let ways: Vec<_> = inquiries
-            .iter()
-            .flatten()
-            .filter_map(|(_, inquiry)| inquiry.verdict.as_ref().ok())
-            .collect();
-        let mut rewrites = rewrite::rewrites(world, &ways).into_iter();
-        let mut traces = inquiries.into_iter().map(|found| match found {
-            Ok((op, inquiry)) => {
-                let rewrite = inquiry.verdict.as_ref().map_err(Clone::clone).and_then(|way| {
-                    let mut rewrite = rewrites.next().unwrap_or_else(|| Ok(Rewrite::default()))?;
-                    if !rewrite.writes.is_empty() && pages.of(op).is_repeated(way) {
-                        rewrite.notes.push(format!("the markup that holds {} is rendered more than once, and each will follow", quoted(&op.old)));
-                    }
-                    Ok(rewrite)
-                });
-                Trace { found: Some((op, inquiry)), rewrite }
-            }
-            Err(refusal) => Trace { found: None, rewrite: Err(refusal.clone()) },
-        });
-        let entries: Vec<_> = observed
-            .iter()
-            .map(|entry| (entry.id, traces.by_ref().take(entry.ops.len()).collect()))
-            .collect();
-        Ok(finish(world, &entries))
+        Ok(finish(world, &trace_entries(world, &observed)))
     };
     // Source nests deeper than a thread's usual stack allows.
     thread::scope(|scope| {
@@ -110,6 +84,36 @@ pub(crate) fn trace<T: Send>(
             .join()
             .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
+}
+
+/// All ops are located first, so that their other uses can be followed together.
+fn trace_entries<'a>(world: World<'a>, observed: &'a [Observed<'a>]) -> Vec<Traced<'a>> {
+    let mut pages = Pages::new(world);
+    let ops = observed.iter().flat_map(|entry| &entry.ops);
+    let inquiries: Vec<_> =
+        ops.map(|op| op.as_ref().map(|op| (op, pages.of(op).locate(op)))).collect();
+    let verdicts = inquiries.iter().flatten().map(|(_, inquiry)| &inquiry.verdict);
+    let mut rewrites =
+        rewrite::rewrites(world, &verdicts.flatten().collect::<Vec<_>>()).into_iter();
+
+    let mut traces = inquiries.into_iter().map(|found| {
+        let (op, inquiry) = match found {
+            Ok(found) => found,
+            Err(refusal) => return Trace { found: None, rewrite: Err(refusal.clone()) },
+        };
+        let rewrite = inquiry.verdict.as_ref().map_err(Clone::clone).and_then(|way| {
+            let mut rewrite = rewrites.next().unwrap_or_else(|| Ok(Rewrite::default()))?;
+            if !rewrite.writes.is_empty() && pages.of(op).is_repeated(way) {
+                rewrite.note_repeats(&op.old);
+            }
+            Ok(rewrite)
+        });
+        Trace { found: Some((op, inquiry)), rewrite }
+    });
+    observed
+        .iter()
+        .map(|entry| (entry.id, traces.by_ref().take(entry.ops.len()).collect()))
+        .collect()
 }
 
 /// Keeps the entries whose every op can be written, and verifies their changes together.

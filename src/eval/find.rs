@@ -12,7 +12,9 @@ impl<'a> Evaluator<'a> {
         let found = self.find_exprs(expr.site.file, &|other| ptr::eq(other, expr));
         found.first().is_some_and(|(expr, scope)| {
             let value = self.eval(expr, scope);
-            matches!(self.force(value), Value::Number(_, Some(piece)) if piece.whole_literal().is_some_and(|own| own.site == literal.site))
+            let value = self.force(value);
+            matches!(value, Value::Number(..))
+                && value.literal().is_some_and(|own| own.site == literal.site)
         })
     }
 

@@ -16,11 +16,13 @@ pub(super) const DEEPEST: usize = 10;
 pub(super) const ITEM: &str = "%item";
 
 /// Names of props and fields that configure, and are never shown.
-const SETTINGS: &str = "class classname style id key ref href src to url link path action method target rel type variant size color \
-    icon value defaultvalue modelvalue dataindex datakey accessorkey rowkey field prop slot slotname layout align justify \
-    direction position placement side trigger mode theme shape status width height span gutter offset alt placeholder \
-    htmlfor for role as is tag component orientation sx fill stroke rules initial animate exit transition variants prefix \
-    dirname filters pagination padding margin";
+const SETTINGS: &str = "\
+    class classname style id key ref href src to url link path action method target rel type \
+    variant size color icon value defaultvalue modelvalue dataindex datakey accessorkey rowkey \
+    field prop slot slotname layout align justify direction position placement side trigger mode \
+    theme shape status width height span gutter offset alt placeholder htmlfor for role as is \
+    tag component orientation sx fill stroke rules initial animate exit transition variants \
+    prefix dirname filters pagination padding margin";
 /// Props that show a number as it is.
 const FIGURES: [&str; 9] =
     ["count", "content", "badgeContent", "label", "title", "text", "number", "end", "value"];

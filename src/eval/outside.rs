@@ -80,16 +80,19 @@ impl<'a> Evaluator<'a> {
         self.nested(|this| {
             let options = this.force(options);
             if let Value::List(items) = options {
-                taint = items.iter().fold(0, |taint, item| taint | this.taint_of_options(item.value, false));
+                taint = items
+                    .iter()
+                    .fold(0, |taint, item| taint | this.taint_of_options(item.value, false));
             } else if let Value::Object(_) = options {
                 for (field, _) in this.fields(options).known {
                     let name = field.name.to_ascii_lowercase();
                     let is_caption = CAPTIONS.iter().any(|caption| name.ends_with(caption));
                     if (is_top || field.key.is_some_and(is_in_call))
                         && !is_caption
-                        && !matches!(this.force(field.value), Value::Text(piece) if piece.literal().is_some_and(is_in_call))
+                        && !this.force(field.value).literal().is_some_and(is_in_call)
                     {
-                        taint |= this.taint(field.value) | this.taint_of_options(field.value, false);
+                        taint |=
+                            this.taint(field.value) | this.taint_of_options(field.value, false);
                     }
                 }
             }

@@ -92,7 +92,10 @@ impl<'a> Evaluator<'a> {
     /// What a file without `export` assigns to `module.exports`.
     fn common_js_export(&mut self, file: FileId, name: &'a str) -> Option<Value<'a>> {
         let module = self.world.module(file).filter(|module| module.exports.is_empty())?;
-        let is_exports = |expr: &Expr| matches!(&expr.kind, Kind::Member(owner, key) if owner.name() == Some("module") && key.text() == Some("exports"));
+        let is_exports = |expr: &Expr| {
+            expr.as_member()
+                .is_some_and(|(owner, name)| owner.name() == Some("module") && name == "exports")
+        };
         let exports = module.body.iter().find_map(|statement| match &statement.expr()?.kind {
             Kind::Assign { target, value, .. } if is_exports(target) => Some(value),
             _ => None,

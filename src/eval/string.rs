@@ -6,8 +6,8 @@ use regex_lite::{Regex, RegexBuilder};
 
 use super::Evaluator;
 use super::uses::{Sink, UseKind};
-use super::value::{Arguments, Item, Piece, Times, Value};
-use crate::text::Form;
+use super::value::{Arguments, Item, Piece, Source, Times, Value};
+use crate::text::{Figure, Form};
 
 /// In a spelling, any text at all.
 pub(crate) const WILD: char = '\0';
@@ -138,16 +138,10 @@ impl<'a> Evaluator<'a> {
         self.note(if name == "toString" { 0 } else { taint }, UseKind::CalledOn);
         match (name, text) {
             ("toString" | "valueOf" | "normalize", _) => return text,
-            // A number that is formatted keeps its source only where it shows as it is written.
-            ("toLocaleString", Value::Number(number, _))
-                if number.abs() < 1000.0 && number.fract() == 0.0 =>
-            {
+            (_, Value::Number(_, piece)) if name.starts_with("to") => {
                 self.note(taint, UseKind::Arithmetic);
-                return text;
-            }
-            (_, Value::Number(..)) if name.starts_with("to") => {
-                self.note(taint, UseKind::Arithmetic);
-                return self.concat([Value::Later]);
+                let shown = piece.and_then(|piece| self.figure(piece, name, arguments));
+                return shown.unwrap_or_else(|| self.concat([Value::Later]));
             }
             ("trim" | "trimStart" | "trimEnd", _) => return self.trim(text),
             ("concat", _) => {
@@ -155,7 +149,10 @@ impl<'a> Evaluator<'a> {
             }
             ("replace" | "replaceAll", _) => {
                 // A pattern for the start or the end of a text means nothing in its pieces.
-                let is_anchored = matches!(first, Value::Regex((source, _)) if source.starts_with('^') || source.ends_with('$'));
+                let is_anchored = match first {
+                    Value::Regex((source, _)) => source.starts_with('^') || source.ends_with('$'),
+                    _ => false,
+                };
                 let text = match text {
                     Value::Concat(_) if is_anchored && let Some(whole) = self.known(text) => {
                         self.computed(whole, taint)
@@ -184,7 +181,7 @@ impl<'a> Evaluator<'a> {
                 .iter()
                 .map(|spelling| {
                     self.derive(
-                        self.piece(self.intern(spelling), super::Source::Computed, taint),
+                        self.piece(self.intern(spelling), Source::Computed, taint),
                         name,
                         arguments,
                     )
@@ -192,6 +189,25 @@ impl<'a> Evaluator<'a> {
                 .collect(),
         };
         self.either(results.into_iter().map(|result| result.unwrap_or(Value::Unknown(taint))))
+    }
+
+    /// A number that is formatted keeps its source, if all of its digits show.
+    fn figure(
+        &mut self,
+        number: &'a Piece<'a>,
+        method: &str,
+        arguments: Arguments<'a>,
+    ) -> Option<Value<'a>> {
+        let figure = match (method, self.force(arguments.at(0)), arguments.0.len()) {
+            ("toLocaleString", _, 0 | 1) => Figure::Grouped,
+            ("toFixed", Value::Number(decimals @ 0.0..=20.0, _), _) => {
+                Figure::Fixed(decimals as usize)
+            }
+            _ => return None,
+        };
+        let literal = number.whole_literal()?;
+        let text = self.intern(&figure.show(&literal.value)?);
+        Some(Value::Text(self.piece(text, Source::Figure(literal, figure), number.taint)))
     }
 
     fn derive(

@@ -6,7 +6,7 @@ use std::ptr;
 
 use super::{Evaluator, Frame, Scope};
 use crate::ir::{Expr, FileId, Function, Literal, Site};
-use crate::text::{Dialect, Form};
+use crate::text::{Dialect, Figure, Form};
 
 /// One bit for each watched literal that a value was made from.
 pub(crate) type Taint = u64;
@@ -64,6 +64,8 @@ pub(crate) enum Source<'a> {
         range: Range<usize>,
         form: Form,
     },
+    /// A number, formatted.
+    Figure(&'a Literal, Figure),
     Computed,
 }
 
@@ -169,6 +171,15 @@ impl<'a> Value<'a> {
         truth.map_or(Self::Later, Self::Bool)
     }
 
+    /// The literal that this text or number is, or is a part of.
+    pub fn literal(self) -> Option<&'a Literal> {
+        if let Self::Text(piece) | Self::Number(_, Some(piece)) = self {
+            piece.literal()
+        } else {
+            None
+        }
+    }
+
     pub fn is_unknown(self) -> bool {
         matches!(self, Self::Unknown(_) | Self::Later | Self::Foreign(_))
     }
@@ -202,7 +213,7 @@ impl<'a> Piece<'a> {
     /// The literal that it is, or is a part of.
     pub fn literal(&self) -> Option<&'a Literal> {
         match self.source {
-            Source::Literal(literal) => Some(literal),
+            Source::Literal(literal) | Source::Figure(literal, _) => Some(literal),
             Source::Part { whole, .. } => whole.literal(),
             Source::Computed => None,
         }

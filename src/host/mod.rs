@@ -25,7 +25,7 @@ pub(crate) use client::{Client, LONGEST_STEP, Phase, Unanswered};
 pub(crate) use event::{Event, Reply, edits};
 pub(crate) use folder::{Transaction, project_of};
 pub(crate) use launcher::{Launcher, shell_word};
-pub(crate) use observe::{observe, scaffolding_in};
+pub(crate) use observe::{Observed, observe, scaffolding_in};
 pub(crate) use path::check_selector;
 pub(crate) use poll::{PollArguments, Printed};
 pub(crate) use recording::Recording;

@@ -67,10 +67,29 @@ impl Expr {
         }
     }
 
+    /// The text that it is, if it is a literal one.
+    pub fn as_text(&self) -> Option<&Literal> {
+        if let Kind::Text(literal) = &self.kind { Some(literal) } else { None }
+    }
+
+    /// For `owner.name`, the two parts.
+    pub fn as_member(&self) -> Option<(&Self, &str)> {
+        if let Kind::Member(owner, key) = &self.kind { Some((owner, key.text()?)) } else { None }
+    }
+
+    /// The properties of an object literal, or the props of an element.
+    pub fn properties(&self) -> &[Property] {
+        match &self.kind {
+            Kind::Object(properties) => properties,
+            Kind::Element(element) => &element.props,
+            _ => &[],
+        }
+    }
+
     /// The value that an object literal gives to `name`.
     pub fn field(&self, name: &str) -> Option<&Self> {
         let Kind::Object(properties) = &self.kind else { return None };
-        let is_named = |property: &&Property| matches!(property, Property::Pair(key, _) if key.text() == Some(name));
+        let is_named = |property: &&Property| property.name() == Some(name);
         properties.iter().rfind(is_named).map(Property::value)
     }
 
@@ -114,6 +133,11 @@ impl Pattern {
 }
 
 impl Property {
+    /// Its key, unless it is computed or a spread.
+    pub fn name(&self) -> Option<&str> {
+        if let Self::Pair(key, _) = self { key.text() } else { None }
+    }
+
     pub fn value(&self) -> &Expr {
         let (Self::Pair(_, value) | Self::Spread(value)) = self;
         value

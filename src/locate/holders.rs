@@ -172,16 +172,12 @@ pub(crate) fn readers_of(project: &Project, message: &Literal, is_direct: bool) 
 
 /// The key of the object that holds `message`.
 fn group_of<'p>(project: &'p Project, message: &Literal) -> Option<&'p str> {
-    let holds_it = |group: &Expr| matches!(&group.kind, Kind::Object(fields) if fields.iter().any(|field| field.value().site == message.site));
+    let holds_it =
+        |group: &Expr| group.properties().iter().any(|field| field.value().site == message.site);
     let mut found = None;
     project.module(message.site.file).ok()?.walk(&mut |expr| {
-        for field in if let Kind::Object(fields) = &expr.kind { &fields[..] } else { &[] } {
-            if let Property::Pair(key, group) = field
-                && holds_it(group)
-            {
-                found = key.text();
-            }
-        }
+        let group = expr.properties().iter().find(|field| holds_it(field.value()));
+        found = found.or(group.and_then(Property::name));
     });
     found
 }

@@ -308,7 +308,10 @@ fn joined(edits: Vec<Edit>) -> Vec<Edit> {
 fn lift<'a>(mut piece: &'a Piece<'a>, mut edits: Vec<Edit>) -> Result<Change<'a>, Obstacle> {
     let (literal, shown_by) = (piece.literal().ok_or(Obstacle::Computed)?, piece.shown_by);
     let mut extent = 0..literal.value.len();
-    let is_in_html = matches!(&piece.source, Source::Part { whole, form: Form::Markup(_), .. } if whole.text.contains('<'));
+    let is_in_html = match &piece.source {
+        Source::Part { whole, form: Form::Markup(_), .. } => whole.text.contains('<'),
+        _ => false,
+    };
     let is_markup = is_in_html || literal.is_markup();
     while let Source::Part { whole, range, form } = &piece.source {
         let raw = whole.text.get(range.clone()).unwrap_or_default();
@@ -316,6 +319,10 @@ fn lift<'a>(mut piece: &'a Piece<'a>, mut edits: Vec<Edit>) -> Result<Change<'a>
             encode_in_place(*form, raw, &edits).ok_or(Obstacle::Unspellable(literal.site))?;
         edits = spelled.into_iter().map(|edit| edit.shifted(range.start)).collect();
         (piece, extent) = (whole, range.clone());
+    }
+    if let Source::Figure(_, figure) = piece.source {
+        let number = figure.read(&splice(piece.text, &edits)).ok_or(Obstacle::Computed)?;
+        return Ok(Change::of_all(literal, &number));
     }
     Ok(Change { literal, extent, edits, is_markup, shown_by })
 }

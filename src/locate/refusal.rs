@@ -67,7 +67,10 @@ pub(super) fn verdict<'a>(
     } else if let Some(refusal) = unread_rival(project, op, None) {
         return Err(refusal);
     }
-    let computed = |way: &&Way| matches!(way.finding, Finding::Computed(beside) if way.is_own || beside.is_some());
+    let computed = |way: &&Way| match way.finding {
+        Finding::Computed(beside) => way.is_own || beside.is_some(),
+        _ => false,
+    };
     let best = ways
         .iter()
         .filter(computed)

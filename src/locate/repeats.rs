@@ -65,7 +65,8 @@ fn defines(evaluator: &Evaluator, file: crate::ir::FileId, site: Site, name: &st
 }
 
 fn is_tag(expr: &Expr, name: &str) -> bool {
-    matches!(&expr.kind, Kind::Element(element) if matches!(&element.tag, Tag::Named(own) if **own == *name))
+    let Kind::Element(element) = &expr.kind else { return false };
+    matches!(&element.tag, Tag::Named(own) if **own == *name)
 }
 
 /// Whether the view is an item of a list whose neighbour comes from the same tag.

@@ -208,7 +208,10 @@ fn around<'p, 'a>(
     parts: &'p [Part<'a>],
     reading: &Reading<'a>,
 ) -> (&'p [Part<'a>], &'p [Part<'a>]) {
-    let is_read = |part: &Part| matches!(part, Part::Text(view, _) if reading.spans.iter().any(|span| std::ptr::addr_eq(span.view, *view)));
+    let is_read = |part: &Part| match part {
+        Part::Text(view, _) => reading.spans.iter().any(|span| std::ptr::addr_eq(span.view, *view)),
+        _ => false,
+    };
     let first = parts.iter().position(is_read).unwrap_or(0);
     let end = parts.iter().rposition(is_read).map_or(parts.len(), |last| last + 1);
     (&parts[..first], &parts[end..])
@@ -221,7 +224,10 @@ fn is_garbled<'a>(op: &Observation, before: &[Part<'a>], after: &[Part<'a>]) -> 
     let is_text = |part: &&Part| !matches!(part, Part::Element);
     let (first, last) =
         (before.iter().rev().take_while(is_text).last(), after.iter().take_while(is_text).last());
-    let has_taken = |part: Option<&Part>, holds: fn(&str, &str) -> bool| matches!(part, Some(Part::Text(_, text)) if holds(&new, &squash(text)) && !holds(&old, &squash(text)) && new.contains(&old));
+    let has_taken = |part: Option<&Part>, holds: fn(&str, &str) -> bool| {
+        let Some(Part::Text(_, text)) = part else { return false };
+        holds(&new, &squash(text)) && !holds(&old, &squash(text)) && new.contains(&old)
+    };
     let is_react = |part: &Part| {
         matches!(part, Part::Text(view, _) if !view.is_text) || matches!(part, Part::Unknown)
     };

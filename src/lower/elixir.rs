@@ -194,7 +194,8 @@ impl<'c> Reader<'_, '_, 'c> {
         }
     }
 
-    /// Outside a template, `@name` is a module attribute. Only there does the code run on to the file's end.
+    /// Outside a template, `@name` is a module attribute. Only there does the code run on to the
+    /// file's end.
     fn is_module_code(&self) -> bool {
         self.lowerer.range_of(self.rest).end == self.lowerer.source.len()
     }

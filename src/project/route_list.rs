@@ -1,7 +1,7 @@
 //! React Router's `app/routes.ts`, which lists the file of each route.
 
 use super::{Pattern, Project, Route, folder_of};
-use crate::ir::{Expr, FileId, Kind};
+use crate::ir::{Expr, FileId};
 
 /// A route's pattern, with its file inside its layouts.
 type Listed = (String, Vec<FileId>);
@@ -35,9 +35,7 @@ impl Project {
     }
 
     fn add_listed(&self, entry: &Expr, folder: &str, above: &Listed, listed: &mut Vec<Listed>) {
-        let text = |expr: &Expr| {
-            if let Kind::Text(text) = &expr.kind { Some(text.value.to_string()) } else { None }
-        };
+        let text = |expr: &Expr| expr.as_text().map(|text| text.value.to_string());
         let (path, file, rest) = match entry.called() {
             Some(("route", [path, file, rest @ ..])) => (text(path), text(file), rest),
             Some(("index" | "layout", [file, rest @ ..])) => (None, text(file), rest),

@@ -1,5 +1,7 @@
 //! Rules 9 to 11 and 21: what else the program does with a text that is about to change.
 
+use std::fmt::Display;
+
 use rustc_hash::FxHashSet;
 
 use super::namesakes;
@@ -159,13 +161,7 @@ impl<'a> Cone<'a> {
     fn judge(&self, bit: usize, (change, way): Subject<'_, 'a>) -> Result<Audit<'a>, Refusal> {
         let project = self.world.project;
         let literal = change.literal;
-        let refuse = |why: &dyn std::fmt::Display, site: Site| {
-            Refusal::new(
-                Code::Coupled,
-                format!("{} cannot change alone: {why}", quoted(&literal.value)),
-            )
-            .at([literal.site, site].map(|site| project.place(site)))
-        };
+        let refuse = |why: &dyn Display, site| coupled(self.world, literal, why, site);
         let mut audit = Audit {
             partners: self.partners[bit].clone(),
             files: self.files.clone(),
@@ -186,6 +182,11 @@ impl<'a> Cone<'a> {
             return Err(refuse(&sink, site).by_rule(if is_about_keys { 10 } else { 21 }));
         }
         let is_numeric = |text: &str| text.parse::<f64>().is_ok();
+        // A script or a theme shows it where no tag stands.
+        let is_its_own = |site: Site| {
+            site.contains(literal.site)
+                || (!way.is_own && project.place(site) == project.place(literal.site))
+        };
         let mut is_indexed = false;
         audit.arithmetic = computing.first().map(|(_, site)| *site);
         for found in uses_of(&self.uses, bit) {
@@ -217,7 +218,9 @@ impl<'a> Cone<'a> {
                     ));
                 }
                 UseKind::Shown(_) | UseKind::Describes
-                    if way.tags().all(|(_, tag)| tag != found.site) && found.site.end > 0 =>
+                    if way.tags().all(|(_, tag)| tag != found.site)
+                        && found.site.end > 0
+                        && !is_its_own(found.site) =>
                 {
                     audit.also_at.push(found.site)
                 }
@@ -254,6 +257,13 @@ impl<'a> Cone<'a> {
         }
         Ok(audit)
     }
+}
+
+/// The refusal to change `literal`, because of its use at `site`.
+pub(super) fn coupled(world: World, literal: &Literal, why: impl Display, site: Site) -> Refusal {
+    let reason = format!("{} cannot change alone: {why}", quoted(&literal.value));
+    Refusal::new(Code::Coupled, reason)
+        .at([literal.site, site].map(|site| world.project.place(site)))
 }
 
 fn uses_of<'u, 'a>(uses: &'u [Use<'a>], bit: usize) -> impl Iterator<Item = &'u Use<'a>> {

@@ -1,95 +1,144 @@
 //! Rule 21 for text between tags, which a program can only get hold of through the page.
 
-use super::couple::Subject;
+use super::couple::{Subject, coupled};
 use crate::eval::World;
-use crate::ir::{Expr, FileId, Key, Kind, Module, Site};
+use crate::ir::{Expr, FileId, Kind, Literal, Module, Property, Site};
 use crate::lower::Language;
 use crate::project::is_language_tag;
-use crate::refusal::{Code, Refusal, quoted};
+use crate::refusal::Refusal;
 use crate::text::{Dialect, squash};
 
-/// Refuses a text that a form submits, or that a script sets or compares.
-pub(super) fn audit(world: World, (change, way): Subject) -> Result<(), Refusal> {
-    let (project, literal) = (world.project, change.literal);
-    let Some((name, tag)) = way.tags().next() else { return Ok(()) };
-    let refuse = |why: &str, site: Site| {
-        let reason = format!("{} cannot change alone: {why}", quoted(&literal.value));
-        Err(Refusal::new(Code::Coupled, reason)
-            .at([literal.site, site].map(|site| project.place(site))))
-    };
-    let start_tag = project.source(tag);
-    let gives_value = start_tag.split([' ', '\t', '\n', ':', '{', '=', '}']).any(|word| {
-        word.eq_ignore_ascii_case("value") || word.starts_with("...") || word == "v-bind"
-    });
-    if name == "option" && !gives_value {
-        return refuse("it is also the value that its form submits", tag);
-    }
-    let text = squash(&literal.value);
-    let is_source = |attribute: &str| {
-        attribute.split_once('=').is_some_and(|(name, value)| {
-            is_language_tag(name) && value.get(1..).is_some_and(|value| value.starts_with(&text))
-        })
-    };
-    if start_tag.split(" data-").skip(1).any(is_source) {
-        return refuse("a script takes it from an attribute of its element", tag);
-    }
-    let names = names_in(start_tag);
-    let is_control = matches!(name, "button" | "a" | "li" | "label");
-    if ["this.innerText", "this.textContent"].iter().any(|own| start_tag.contains(own)) {
-        return refuse("its handler passes it on", tag);
-    }
-    let is_html = project.language(tag.file) == Language::Markup(Dialect::Html);
-    let scripts = if is_html { world.scripts_of(tag.file) } else { Vec::new() };
-    let may_matter = |file: &FileId| {
-        project.text(*file).is_ok_and(|source| {
-            (is_html || source.contains(".textContent") || source.contains(".innerText"))
-                && source.matches(&text).count() > usize::from(*file == literal.site.file)
-        })
-    };
-    let by_id = if is_html && start_tag.contains(" id=") { project.all_holders() } else { &[] };
-    let by_id =
-        by_id.iter().copied().filter(|file| matches!(project.language(*file), Language::Script(_)));
-    for file in scripts.into_iter().chain([tag.file]).chain(by_id).filter(may_matter) {
-        let Some(module) = world.module(file) else { continue };
-        let is_involved =
-            (is_html && selects(module, &names)) || (is_control && reads_texts(module));
-        if let Some(site) = same_text(module, &text).filter(|_| is_involved) {
-            return refuse("a script sets or compares the same text in that element", site);
-        }
-    }
-    Ok(())
+/// The members through which a script reads what an element shows.
+const TEXT_MEMBERS: [&str; 2] = ["textContent", "innerText"];
+
+/// The element that holds a text.
+struct Holder<'a> {
+    world: World<'a>,
+    name: &'a str,
+    tag: Site,
+    text: String,
 }
 
-/// The selectors for the id and the classes in a start tag of HTML.
-fn names_in(start_tag: &str) -> Vec<String> {
-    let names = |(attribute, sign)| {
-        let value = start_tag.split_once(attribute).and_then(|(_, rest)| {
-            rest.trim_start_matches(['"', '\'']).split(['"', '\'', '>']).next()
-        });
-        value.unwrap_or_default().split_ascii_whitespace().map(move |name| format!("{sign}{name}"))
+/// Refuses a text that a form submits, or that a script sets or compares.
+pub(super) fn audit<'a>(world: World<'a>, (change, way): Subject<'_, 'a>) -> Result<(), Refusal> {
+    let Some((name, tag)) = way.tags().next() else { return Ok(()) };
+    let holder = Holder { world, name, tag, text: squash(&change.literal.value) };
+    let start_tag = world.project.source(tag);
+    let (why, site) = if name == "option" && !holder.has_value() {
+        ("it is also the value that its form submits", tag)
+    } else if start_tag.contains(" data-") && holder.has_it_by_language() {
+        ("a script takes it from an attribute of its element", tag)
+    } else if TEXT_MEMBERS.iter().any(|member| start_tag.contains(&format!("this.{member}"))) {
+        ("its handler passes it on", tag)
+    } else if let Some(site) = holder.script_with_it(change.literal) {
+        ("a script sets or compares the same text in that element", site)
+    } else {
+        return Ok(());
     };
-    [(" id=", '#'), (" class=", '.')].into_iter().flat_map(names).collect()
+    Err(coupled(world, change.literal, why, site))
+}
+
+impl<'a> Holder<'a> {
+    /// Empty for an element that a script spells out in a string.
+    fn props(&self) -> &'a [Property] {
+        let mut props = &[][..];
+        self.world.module(self.tag.file).into_iter().for_each(|module| {
+            module.walk(&mut |expr| {
+                if expr.site == self.tag && matches!(expr.kind, Kind::Element(_)) {
+                    props = expr.properties();
+                }
+            });
+        });
+        props
+    }
+
+    fn has_value(&self) -> bool {
+        match self.props() {
+            [] => self.world.project.source(self.tag).contains(" value"),
+            props => props.iter().any(|prop| prop.name().is_none_or(|name| name == "value")),
+        }
+    }
+
+    /// Whether an attribute such as `data-en` repeats the text.
+    fn has_it_by_language(&self) -> bool {
+        let is_language = |prop: &&Property| {
+            prop.name()
+                .and_then(|name| name.strip_prefix("data-"))
+                .is_some_and(|name| name != "id" && is_language_tag(name))
+        };
+        let values =
+            self.props().iter().filter(is_language).filter_map(|prop| prop.value().as_text());
+        values.map(|value| squash(&value.value)).any(|value| value == self.text)
+    }
+
+    /// Where a script that may handle the element spells out its text too.
+    fn script_with_it(&self, own: &Literal) -> Option<Site> {
+        let (world, project) = (self.world, self.world.project);
+        let is_html = project.language(self.tag.file) == Language::Markup(Dialect::Html);
+        let is_control = matches!(self.name, "button" | "a" | "li" | "label");
+        let mut files = vec![self.tag.file];
+        if is_html {
+            files.extend(world.scripts_of(self.tag.file));
+        }
+        if is_html && project.source(self.tag).contains(" id=") {
+            let is_script =
+                |file: &&FileId| matches!(project.language(**file), Language::Script(_));
+            files.extend(project.all_holders().iter().filter(is_script));
+        }
+        // Most files need not be parsed or searched to see that they do not.
+        files.retain(|file| {
+            let source = project.text(*file).unwrap_or_default();
+            let may_read =
+                || is_control && TEXT_MEMBERS.iter().any(|member| source.contains(member));
+            (is_html || may_read())
+                && source.matches(&self.text).count() > usize::from(*file == own.site.file)
+        });
+        files.into_iter().filter_map(|file| world.module(file)).find_map(|module| {
+            same_text(module, &self.text).filter(|_| {
+                (is_html && selects(module, &self.selectors()))
+                    || (is_control && reads_texts(module))
+            })
+        })
+    }
+
+    /// Those for its id and each of its classes.
+    fn selectors(&self) -> Vec<String> {
+        let selectors = |prop: &'a Property| {
+            let sign = match prop.name()? {
+                "id" => '#',
+                "class" => '.',
+                _ => return None,
+            };
+            Some(
+                prop.value()
+                    .as_text()?
+                    .value
+                    .split_ascii_whitespace()
+                    .map(move |name| format!("{sign}{name}")),
+            )
+        };
+        self.props().iter().filter_map(selectors).flatten().collect()
+    }
 }
 
 /// Whether the script looks for an element by one of these selectors.
 fn selects(module: &Module, selectors: &[String]) -> bool {
-    let mut selects = false;
-    module.walk(&mut |expr| {
-        if let Some((
-            call @ ("getElementById" | "querySelector" | "$" | "jQuery"),
-            [Expr { kind: Kind::Text(sought), .. }],
-        )) = expr.called()
-        {
-            let skipped = usize::from(call == "getElementById");
-            selects |= selectors.iter().any(|selector| selector[skipped..] == *sought.value);
+    let selector = |expr: &Expr| match expr.called()? {
+        ("getElementById", [id]) => Some(format!("#{}", id.as_text()?.value)),
+        ("querySelector" | "$" | "jQuery", [selector]) => {
+            Some(selector.as_text()?.value.to_string())
         }
-    });
+        _ => None,
+    };
+    let mut selects = false;
+    module.walk(&mut |expr| selects |= selector(expr).is_some_and(|own| selectors.contains(&own)));
     selects
 }
 
 /// Whether the script reads what elements show, and does not only set it.
 fn reads_texts(module: &Module) -> bool {
-    let is_text = |expr: &Expr| matches!(&expr.kind, Kind::Member(_, Key::Name(name)) if matches!(&**name, "textContent" | "innerText"));
+    let is_text =
+        |expr: &Expr| expr.as_member().is_some_and(|(_, name)| TEXT_MEMBERS.contains(&name));
     let (mut mentions, mut writes) = (0, 0);
     module.walk(&mut |expr| {
         mentions += usize::from(is_text(expr));
@@ -100,21 +149,14 @@ fn reads_texts(module: &Module) -> bool {
 
 /// A value of the program that equals `text`, and is no caption.
 fn same_text(module: &Module, text: &str) -> Option<Site> {
-    let is_caption = |key: &str| {
-        matches!(
-            key,
-            "label" | "title" | "text" | "children" | "alt" | "aria-label" | "placeholder"
-        )
+    const CAPTIONS: [&str; 7] =
+        ["label", "title", "text", "children", "alt", "aria-label", "placeholder"];
+    let is_same = |other: &&Literal| {
+        !other.is_markup()
+            && !other.key.as_deref().is_some_and(|key| CAPTIONS.contains(&key))
+            && squash(&other.value) == text
     };
     let mut same = None;
-    module.walk(&mut |expr| {
-        if let Kind::Text(other) = &expr.kind
-            && !other.is_markup()
-            && !other.key.as_deref().is_some_and(is_caption)
-            && squash(&other.value) == text
-        {
-            same = Some(other.site);
-        }
-    });
+    module.walk(&mut |expr| same = same.or(expr.as_text().filter(is_same).map(|other| other.site)));
     same
 }

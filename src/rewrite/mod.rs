@@ -62,6 +62,13 @@ fn changes<'w, 'a>(way: &'w Way<'a>) -> &'w [Change<'a>] {
 }
 
 impl<'a> Rewrite<'a> {
+    pub fn note_repeats(&mut self, text: &str) {
+        let text = quoted(text);
+        self.notes.push(format!(
+            "the markup that holds {text} is rendered more than once, and each will follow"
+        ));
+    }
+
     fn add(
         &mut self,
         world: World<'a>,
@@ -97,7 +104,7 @@ impl<'a> Rewrite<'a> {
             audit.also_at.iter().map(|site| project.place(*site).to_string()).collect();
         places.sort();
         places.dedup();
-        places.retain(|place| *place != project.place(literal.site).to_string() || way.is_own);
+
         if !places.is_empty() {
             let more = if places.len() > 3 {
                 format!(" and {} more places", places.split_off(3).len())

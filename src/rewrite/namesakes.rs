@@ -50,7 +50,9 @@ pub(super) fn tested(
         } else {
             std::slice::from_ref(operand)
         };
-        let is_equal = |item: &&Expr| matches!(&item.kind, Kind::Text(other) if is_stranger(other, literal, partners));
+        let is_equal = |item: &&Expr| {
+            item.as_text().is_some_and(|other| is_stranger(other, literal, partners))
+        };
         found = found.or(items.iter().find(is_equal).map(|item| item.site));
     };
     for module in files.filter(holds_it).filter_map(|file| world.module(file)) {
@@ -100,7 +102,10 @@ pub(super) fn type_member<'a>(
     if let Some((member, key)) = member.zip(literal.key.as_deref()).filter(|_| partners.is_empty())
     {
         let alias = member.key.as_deref().unwrap_or_default();
-        let gives_type = |fact: &&TypeFact| matches!(fact, TypeFact::Named { of, name } if **of == *key && **name == *alias);
+        let gives_type = |fact: &&TypeFact| match fact {
+            TypeFact::Named { of, name } => **of == *key && **name == *alias,
+            _ => false,
+        };
         let has_type = alias == key
             || alias.is_empty()
             || type_facts(world, homes(), &[alias]).iter().any(gives_type);

@@ -182,7 +182,8 @@ pub(super) fn unspellable(world: World, site: Site, text: &str) -> Refusal {
         .at([world.project.place(site)])
 }
 
-/// What the types in `files`, and in the files that they import, say. Only files with one of `words` count.
+/// What the types in `files`, and in the files that they import, say. Only files with one of
+/// `words` count.
 pub(super) fn type_facts<'a>(
     world: World<'a>,
     files: impl Iterator<Item = FileId>,

@@ -5,6 +5,7 @@ mod diff;
 mod encode;
 mod entities;
 mod escape;
+mod figure;
 pub(crate) mod message;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use std::ops::Range;
 pub(crate) use decode::{decode, decode_with_map};
 pub(crate) use diff::changed_words;
 pub(crate) use encode::{encode, encode_in_place, string_literal};
+pub(crate) use figure::Figure;
 
 /// The place where a text is written, which decides how it is read and spelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -177,8 +177,11 @@ impl<'a> Evaluator<'a> {
 
     /// Messages in a file of code, as in `resources: { en: { … } }`.
     fn inline_catalogs(&mut self, file: FileId) -> Vec<Value<'a>> {
-        let is_language = |property: &Property| matches!(property, Property::Pair(key, _) if key.text().is_some_and(is_language_tag));
-        let by_language = |expr: &Expr| matches!(&expr.kind, Kind::Object(all) if !all.is_empty() && all.iter().all(is_language));
+        let is_language = |property: &Property| property.name().is_some_and(is_language_tag);
+        let by_language = |expr: &Expr| match &expr.kind {
+            Kind::Object(all) => !all.is_empty() && all.iter().all(is_language),
+            _ => false,
+        };
         let is_added = |expr: &Expr| matches!(expr.called(), Some(("addMessages", [_, _])));
         if !self.world.project.may_hold_messages(file) {
             return Vec::new();

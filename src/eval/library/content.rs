@@ -313,7 +313,10 @@ impl<'a> Evaluator<'a> {
             });
             names
         };
-        let is_handler = |expr: &Expr| matches!(expr.called(), Some(("mock" | "get" | "post", [pattern, _, ..])) if names_url(pattern));
+        let is_handler = |expr: &Expr| match expr.called() {
+            Some(("mock" | "get" | "post", [pattern, _, ..])) => names_url(pattern),
+            _ => false,
+        };
         let mut bodies = Vec::new();
         for &file in
             project.all_holders().iter().filter(|file| project.path(**file).contains("mock"))

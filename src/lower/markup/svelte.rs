@@ -13,7 +13,9 @@ pub(super) fn lower(lowerer: &mut Lowerer, range: Range<usize>) {
     let mut nodes = lowerer.scan(range.clone(), Dialect::Svelte);
     let site = lowerer.site(range);
     let mut setup = Vec::new();
-    let is_block = |node: &mut Node| matches!(node, Node::Element(block) if matches!(block.name.as_str(), "script" | "style"));
+    let is_block = |node: &mut Node| {
+        node.as_element().is_some_and(|block| matches!(block.name.as_str(), "script" | "style"))
+    };
     for node in nodes.extract_if(.., is_block) {
         let Node::Element(block) = node else { continue };
         if block.attribute("module").or(block.attribute("context")).is_some() {

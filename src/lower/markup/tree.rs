@@ -41,6 +41,12 @@ pub(crate) struct Attribute {
     pub range: Range<usize>,
 }
 
+impl Node {
+    pub fn as_element(&self) -> Option<&Element> {
+        if let Self::Element(element) = self { Some(element) } else { None }
+    }
+}
+
 impl Element {
     pub fn new(name: &str, range: Range<usize>) -> Self {
         Self { name: name.to_owned(), range, ..Self::default() }

@@ -194,11 +194,13 @@ fn element(lowerer: &mut Lowerer, element: &Element) -> Expr {
 
 /// Vue takes every other lower-case name for a component.
 fn is_html(name: &str) -> bool {
-    const NAMES: &str = "a abbr address article aside audio b bdi bdo blockquote body br button canvas caption cite \
-        code col colgroup data dd del details dfn dialog div dl dt em fieldset figcaption figure footer form h1 h2 \
-        h3 h4 h5 h6 header hgroup hr i iframe img input ins kbd label legend li main mark menu meter nav ol optgroup \
-        option output p picture pre progress q rp rt ruby s samp section select small source span strong sub \
-        summary sup svg table tbody td textarea tfoot th thead time tr u ul var video wbr center font path g text";
+    const NAMES: &str = "\
+        a abbr address article aside audio b bdi bdo blockquote body br button canvas caption \
+        cite code col colgroup data dd del details dfn dialog div dl dt em fieldset figcaption \
+        figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr i iframe img input ins kbd label \
+        legend li main mark menu meter nav ol optgroup option output p picture pre progress q rp \
+        rt ruby s samp section select small source span strong sub summary sup svg table tbody \
+        td textarea tfoot th thead time tr u ul var video wbr center font path g text";
     NAMES.split_ascii_whitespace().any(|known| known == name)
 }
 
@@ -291,11 +293,10 @@ fn slots(lowerer: &mut Lowerer, element: &Element, tag: &Tag) -> Vec<Property> {
     let is_old_slot = |child: &Element| {
         is_component && child.attribute("slot").or(child.attribute("slot-scope")).is_some()
     };
-    let is_slot = |node: &Node| matches!(node, Node::Element(child) if is_new_slot(child) || is_old_slot(child));
-    let children = element
-        .children
-        .iter()
-        .filter_map(|node| if let Node::Element(child) = node { Some(child) } else { None });
+    let is_slot = |node: &Node| {
+        node.as_element().is_some_and(|child| is_new_slot(child) || is_old_slot(child))
+    };
+    let children = element.children.iter().filter_map(Node::as_element);
     let mut slots: Vec<_> =
         children.clone().filter(|child| is_new_slot(child)).filter_map(filled).collect();
     // Vue 2 names a slot in an attribute, which several children may share.
