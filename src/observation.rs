@@ -82,6 +82,13 @@ pub(crate) enum Saw {
     Attribute(&'static str, String),
 }
 
+impl Observation {
+    /// A text without letters has twins by chance.
+    pub fn has_letters(&self) -> bool {
+        self.old.contains(char::is_alphabetic)
+    }
+}
+
 impl Hint {
     /// Whether it is about the file at `path` below the root.
     pub fn names(&self, path: &str) -> bool {

@@ -6,6 +6,9 @@ use super::{Element, Evaluator, Shape, View, library};
 use crate::lower::Language;
 use crate::text::Dialect;
 
+/// Starts the name of a class from a CSS module, which the bundler puts among other letters.
+pub(crate) const SCOPED: char = '\u{1}';
+
 #[derive(Clone, Copy)]
 pub(crate) struct Classes<'a> {
     pub certain: &'a [&'a str],
@@ -95,8 +98,12 @@ impl<'a> Evaluator<'a> {
         let is_certain = is_certain && self.options(value).len() == 1;
         self.each(value, |this, option| {
             match option {
-                Value::Text(piece) => found
-                    .extend(piece.text.split_ascii_whitespace().map(|class| (class, is_certain))),
+                Value::Text(piece) => found.extend(
+                    piece
+                        .text
+                        .split_ascii_whitespace()
+                        .map(|class| (class, is_certain && !class.contains(SCOPED))),
+                ),
                 Value::List(items) => items.iter().for_each(|item| {
                     this.add_classes(item.value, is_certain && item.times == Times::Once, found)
                 }),
@@ -118,7 +125,7 @@ impl<'a> Evaluator<'a> {
                         spellings.iter().flat_map(|spelling| spelling.split_ascii_whitespace())
                     {
                         let is_certain =
-                            is_certain && spellings.len() == 1 && !class.contains(WILD);
+                            is_certain && spellings.len() == 1 && !class.contains([WILD, SCOPED]);
                         found.push((this.intern(class), is_certain));
                         // An unknown part may hold whole classes too.
                         if class.starts_with(WILD) || class.ends_with(WILD) {

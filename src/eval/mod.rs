@@ -40,6 +40,7 @@ use crate::limits;
 use crate::project::Project;
 use crate::text::{self, Dialect, Form};
 
+pub(crate) use attributes::SCOPED;
 pub(crate) use gap::may_leave_its_place;
 pub(crate) use page::{Root, Seat};
 pub(crate) use string::{WILD, fits};

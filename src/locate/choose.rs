@@ -34,7 +34,7 @@ pub(super) struct Choice<'a> {
 }
 
 pub(super) struct Judge<'e, 'a> {
-    pub evaluator: &'e mut Evaluator<'a>,
+    evaluator: &'e mut Evaluator<'a>,
     op: &'e Observation,
     witnesses: Witnesses<'e, 'a>,
 }

@@ -136,7 +136,11 @@ impl Cone<'_> {
         }
         // An import cycle gives no reason to leave a file out.
         self.on_page.insert(file, true);
-        let importers = self.project.importers(file);
+        let mut importers = self.project.importers(file);
+        // A generated table of routes imports every page.
+        importers.retain(|importer| {
+            !(self.project.is_page(file) && self.project.path(*importer).contains(".gen."))
+        });
         let is_on_page = if importers.is_empty() {
             !self.project.is_page(file) && !self.project.is_about_the_code(file)
         } else {

@@ -1,9 +1,9 @@
 //! Whether an element of the source can be an element that was seen.
 
 use super::trail::Steps;
-use crate::eval::{Element, Evaluator, Traits, View, fits};
+use crate::eval::{Element, Evaluator, SCOPED, Traits, View, fits};
 use crate::observation::{Detail, Step};
-use crate::text::{fold_name, without_prefix};
+use crate::text::{fold_name, is_same_name, without_prefix};
 
 /// How far the page may differ from its source. Each is tried only if the one before finds nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,8 +106,18 @@ fn is_utility(class: &str) -> bool {
     STARTS.contains(&class.split('-').next().unwrap_or_default())
 }
 
-/// A path spells `>` in a class as `_`.
+/// Whether the source's `class` shows as `seen`. A path spells `>` in a class as `_`.
 fn is_same(class: &str, seen: &str) -> bool {
+    if let Some(name) = class.strip_prefix(SCOPED) {
+        // As in `_hero_x1`, `Home_hero__x1` and `home-module--hero--x1`.
+        let parts = || seen.split('_').flat_map(|part| part.split("--"));
+        let is_at = |start| {
+            (1..=3).any(|count| {
+                is_same_name(&parts().skip(start).take(count).collect::<String>(), name)
+            })
+        };
+        return parts().count() > 1 && (0..parts().count()).any(is_at);
+    }
     class.len() == seen.len()
         && class
             .bytes()

@@ -162,37 +162,32 @@ impl<'a> Search<'_, 'a> {
         Ok(())
     }
 
+    /// Chooses among the ways, and holds the winner to what was seen around the text.
     fn choose(&mut self) -> Choice<'a> {
+        let project = self.evaluator.world.project;
+        let has_twin = |site: Site| {
+            let source = project.source(site).trim();
+            project.text(site.file).is_ok_and(|text| text.matches(source).nth(1).is_some())
+        };
         let mut judge = Judge::new(self.evaluator, self.op);
         let choice = judge.choose(&self.ways);
-        let project = judge.evaluator.world.project;
-        let has_twin = |site: Site| {
-            project
-                .text(site.file)
-                .is_ok_and(|text| text.matches(project.source(site).trim()).nth(1).is_some())
-        };
-        let is_doubtful = |way: &&Way<'a>| {
-            way.tolerance < Tolerance::Shifted
-                && way.finding.origin().is_some_and(has_twin)
-                && judge.is_contradicted(way)
-        };
-        if choice.winner.iter().find(is_doubtful).is_none() {
-            return match choice.winner {
-                // The place is gone, and a twin has moved into it.
-                Some(way)
-                    if way.is_own
-                        && way.tolerance == Tolerance::Strict
-                        && judge.is_displaced(&way) =>
-                {
-                    Choice {
-                        winner: None,
-                        rivals: vec![(Way { finding: Finding::Other, ..way }, None)],
-                    }
-                }
-                _ => choice,
-            };
+        let winner = choice.winner.as_ref().filter(|way| way.tolerance < Tolerance::Shifted);
+        let Some(way) = winner.filter(|way| judge.is_contradicted(way)) else { return choice };
+        let is_chance = !self.op.has_letters() && way.is_in_package() && !judge.is_witnessed(way);
+        let has_twin = way.finding.origin().is_some_and(has_twin);
+        // The place is gone and a twin has moved into it, or it was never there.
+        if is_chance || (!has_twin && way.is_own && judge.is_displaced(way)) {
+            let rival = Way { finding: Finding::Other, ..way.clone() };
+            Choice { winner: None, rivals: vec![(rival, None)] }
+        } else if has_twin {
+            self.choose_among_shifted()
+        } else {
+            choice
         }
-        // The list may have changed since the page was made, so that the path leads to a twin.
+    }
+
+    /// The list may have changed since the page was made, so that the path leads to a twin.
+    fn choose_among_shifted(&mut self) -> Choice<'a> {
         let roots = [self.page, self.floating.as_deref().unwrap_or_default()].concat();
         let mut shifted = self.meet(&roots, Tolerance::Shifted);
         let mut judge = Judge::new(self.evaluator, self.op);
@@ -261,6 +256,7 @@ impl<'a> Search<'_, 'a> {
                     && way.is_whole
                     && is_element
                     && (way.is_own || !has_gap)
+                    && (way.is_on_page() || self.op.has_letters())
                     && self.is_in_same_region(way)
             }
         });

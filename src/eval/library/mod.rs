@@ -16,8 +16,9 @@ mod vue;
 use rustc_hash::FxHashMap;
 
 use super::value::{Arguments, Entry, Foreign, Value};
-use super::{Evaluator, Scope};
+use super::{Evaluator, SCOPED, Scope};
 use crate::ir::{CHILDREN, FileId};
+use crate::text::fold_name;
 
 pub(super) use dom::{FOUND, TAG, shows};
 pub(super) use react::clones_child;
@@ -68,6 +69,9 @@ impl<'a> Evaluator<'a> {
     }
 
     fn modelled(&mut self, from: FileId, package: &'a str, name: &'a str) -> Option<Value<'a>> {
+        if package.contains(".module.") && !matches!(name, "default" | "*") {
+            return Some(self.computed(&format!("{SCOPED}{}", fold_name(name)), 0));
+        }
         (self.i18n_export(from, package, name))
             .or_else(|| self.router_export(from, package, name))
             .or_else(|| self.react_export(package, name))
