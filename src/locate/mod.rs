@@ -173,10 +173,11 @@ impl<'a> Search<'_, 'a> {
         let choice = judge.choose(&self.ways);
         let winner = choice.winner.as_ref().filter(|way| way.tolerance < Tolerance::Shifted);
         let Some(way) = winner.filter(|way| judge.is_contradicted(way)) else { return choice };
-        let is_chance = !self.op.has_letters() && way.is_in_package() && !judge.is_witnessed(way);
+        let is_chance = !self.op.has_letters() && way.is_in_package();
         let has_twin = way.finding.origin().is_some_and(has_twin);
         // The place is gone and a twin has moved into it, or it was never there.
-        if is_chance || (!has_twin && way.is_own && judge.is_displaced(way)) {
+        let is_suspect = is_chance || (!has_twin && way.is_own && judge.is_displaced(way));
+        if is_suspect && !judge.is_witnessed(way) {
             let rival = Way { finding: Finding::Other, ..way.clone() };
             Choice { winner: None, rivals: vec![(rival, None)] }
         } else if has_twin {

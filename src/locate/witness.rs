@@ -191,7 +191,11 @@ impl<'o, 'a> Witnesses<'o, 'a> {
                     continue;
                 }
             };
-            if let (Sighting::Other(_), Some(Shape::Text(piece))) = (sighting, view.opened()) {
+            let is_one_of_many =
+                matches!(view.parent.and_then(View::opened), Some(Shape::Either(_)));
+            if let (Sighting::Other(_), Some(Shape::Text(piece)), false) =
+                (sighting, view.opened(), is_one_of_many)
+            {
                 let saw = Saw::Text(vec![squash(piece.text)]);
                 testimony.is_displaced |= self.op.witnesses.iter().any(|other| other.saw == saw);
             }

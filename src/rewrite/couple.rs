@@ -170,6 +170,9 @@ impl<'a> Cone<'a> {
         if project.path(literal.site.file).ends_with("package.json") {
             return Err(refuse(&"it is also a setting of the package", literal.site));
         }
+        if let Some(site) = super::sidebar::passed_title(project, literal, &change.new_value()) {
+            return Err(refuse(&"the sidebar is sorted by it, and it would pass this page", site));
+        }
         let is_number = super::retype::is_number(literal);
         let sinks = uses_of(&self.uses, bit).filter_map(|found| {
             if let UseKind::Sink(sink) = found.kind { Some((sink, found.site)) } else { None }

@@ -6,6 +6,7 @@ mod markup;
 mod namesakes;
 mod retype;
 mod settle;
+mod sidebar;
 mod verified;
 mod verify;
 mod write;
