@@ -64,7 +64,7 @@ impl Verifier {
     /// An event lists the candidates of its own chunk only. For the other ops of `batch`, the
     /// host's search is repeated in `snapshot`.
     pub fn new(root: &Path, batch: &Batch, snapshot: Files) -> Self {
-        let search = Search::new(root, &snapshot);
+        let search = Search::new(&snapshot);
         let entries = batch.entries().map(|(id, entry)| {
             let ops = Op::all(root, entry).map(|op| {
                 let candidates =

@@ -1,7 +1,6 @@
 //! The host's search for an op's candidates: substrings, in some folders, up to a few hits.
 
-use std::fs;
-use std::path::Path;
+use std::collections::BTreeMap;
 
 use super::Files;
 use super::op::{Op, collapse, place, quoted};
@@ -58,33 +57,23 @@ impl Candidates {
 pub(super) struct Search<'a>(Vec<(&'a str, &'a str)>);
 
 impl<'a> Search<'a> {
-    /// The host keeps the first hits in the order in which the system lists each folder, so the
-    /// folders that lead to `files` are listed again.
-    pub fn new(root: &Path, files: &'a Files) -> Self {
-        let mut search = Self(Vec::new());
-        for folder in FOLDERS {
-            search.list(root, &format!("{folder}/"), DEPTH, files);
-        }
-        search.list(root, "", 0, files);
-        search
-    }
-
-    fn list(&mut self, root: &Path, folder: &str, depth: usize, files: &'a Files) {
-        let next = files.range(folder.to_owned()..).next();
-        if !next.is_some_and(|(path, _)| path.starts_with(folder)) {
-            return;
-        }
-        for child in fs::read_dir(root.join(folder)).into_iter().flatten().flatten() {
-            let name = child.file_name().to_string_lossy().into_owned();
-            let extension = name.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase();
-            if let Some((path, text)) = files.get_key_value(&format!("{folder}{name}")) {
-                if EXTENSIONS.contains(&extension.as_str()) {
-                    self.0.push((path, text));
-                }
-            } else if depth > 0 && !SKIPPED_FOLDERS.contains(&name.as_str()) {
-                self.list(root, &format!("{folder}{name}/"), depth - 1, files);
-            }
-        }
+    /// The host keeps the first hits, and goes through each folder by name.
+    pub fn new(files: &'a Files) -> Self {
+        let place = |path: &'a str| {
+            let names: Vec<_> = path.split('/').collect();
+            let (file, folders) = names.split_last()?;
+            let extension = file.rsplit_once('.')?.1.to_ascii_lowercase();
+            let top = match folders.first() {
+                Some(first) => FOLDERS.iter().position(|folder| folder == first)?,
+                None => FOLDERS.len(),
+            };
+            let is_skipped = folders.len() > DEPTH + 1
+                || folders.iter().any(|folder| SKIPPED_FOLDERS.contains(folder));
+            (EXTENSIONS.contains(&extension.as_str()) && !is_skipped).then_some((top, names))
+        };
+        let placed =
+            files.iter().filter_map(|(path, text)| Some((place(path)?, (&**path, &**text))));
+        Self(placed.collect::<BTreeMap<_, _>>().into_values().collect())
     }
 
     pub fn run(&self, op: &Op) -> Candidates {
@@ -138,4 +127,18 @@ impl<'a> Search<'a> {
 fn place_at(file: &str, text: &str, offset: usize) -> Place {
     let line = memchr::memchr_iter(b'\n', &text.as_bytes()[..offset]).count() + 1;
     Place { file: file.to_owned(), line }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_are_read_by_folder_and_then_by_name() {
+        let read = ["src/a/z.js", "src/a.js", "src/b.vue", "app/a.tsx", "index.html"];
+        let unread = ["docs/a.html", "src/a.json", "src/dist/a.js"];
+        let files: Files =
+            read.iter().chain(&unread).map(|path| (path.to_string(), String::new())).collect();
+        assert_eq!(Search::new(&files).0.iter().map(|(path, _)| *path).collect::<Vec<_>>(), read);
+    }
 }
