@@ -7,13 +7,13 @@ use bumpalo::Bump;
 
 use crate::error::Error;
 use crate::eval::World;
-use crate::host::{self, Batch, Observed};
+use crate::impeccable::{self, Batch, Observed};
 use crate::limits;
 use crate::locate::{self, Inquiry, Pages};
-use crate::observation::Observation;
 use crate::outcome::{Failure, Outcome};
 use crate::project::Project;
 use crate::refusal::{Code, Refusal};
+use crate::request::Op;
 use crate::rewrite::{self, Rewrite, Verified};
 
 /// What applying a batch would do.
@@ -40,7 +40,7 @@ impl Plan {
 /// One op on its way through the stages.
 pub(crate) struct Trace<'a> {
     /// `None` where the op could not be read.
-    pub found: Option<(&'a Observation, Inquiry<'a>)>,
+    pub found: Option<(&'a Op, Inquiry<'a>)>,
     pub rewrite: Result<Rewrite<'a>, Refusal>,
 }
 
@@ -67,7 +67,7 @@ pub(crate) fn trace<T: Send>(
     finish: impl for<'a> FnOnce(World<'a>, &[Traced<'a>]) -> T + Send,
 ) -> Result<T, Error> {
     let work = || {
-        let observed = host::observe(root, batch);
+        let observed = impeccable::observe(root, batch);
         let ops = observed.iter().flat_map(|entry| &entry.ops).flatten();
         let project = Project::open(root, ops.flat_map(locate::all_queries).collect())?;
         let arena = Bump::new();
@@ -140,9 +140,7 @@ pub(crate) fn settle<'a>(world: World<'a>, traced: &[Traced<'a>]) -> Plan {
     Plan { outcome: Outcome::new(applied, failed, verified.files(), notes), verified, read }
 }
 
-fn rewrites_of<'t, 'a>(
-    ops: &'t [Trace<'a>],
-) -> Result<Vec<(&'t Observation, &'t Rewrite<'a>)>, Refusal> {
+fn rewrites_of<'t, 'a>(ops: &'t [Trace<'a>]) -> Result<Vec<(&'t Op, &'t Rewrite<'a>)>, Refusal> {
     if ops.is_empty() {
         return Err(Refusal::new(Code::InvalidOp, "the entry has no ops"));
     }

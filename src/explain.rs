@@ -8,14 +8,14 @@ use serde::Serialize;
 
 use crate::engine::{self, Trace};
 use crate::error::Error;
-use crate::host::Batch;
+use crate::impeccable::Batch;
 use crate::ir::Site;
 use crate::locate::{Finding, Inquiry, Ruling, Tolerance, Way, look_alikes};
-use crate::observation::Observation;
 use crate::outcome::{Failure, Place};
 use crate::project::Project;
 use crate::refusal::quoted;
-use crate::rewrite::Write;
+use crate::request;
+use crate::rewrite::Replacement;
 
 /// Rivals that are listed for one op.
 const MOST_RIVALS: usize = 12;
@@ -75,7 +75,7 @@ pub(crate) fn explain(root: &Path, batch: &Batch) -> Result<Explanation, Error> 
 fn op(project: &Project, trace: &Trace) -> Option<Op> {
     let (seen, inquiry) = trace.found.as_ref()?;
     let written: Vec<Site> =
-        trace.rewrite.iter().flat_map(|rewrite| &rewrite.writes).map(Write::site).collect();
+        trace.rewrite.iter().flat_map(|rewrite| &rewrite.writes).map(Replacement::site).collect();
     let mut op = Op {
         original_text: seen.old.clone(),
         new_text: seen.new.clone(),
@@ -95,7 +95,7 @@ fn op(project: &Project, trace: &Trace) -> Option<Op> {
             op.rules.push(15);
         }
         (Ok(rewrite), _) => {
-            let becomes = |write: &Write| {
+            let becomes = |write: &Replacement| {
                 mark(project, write.site(), format!("becomes {}", quoted(&write.new_value())))
             };
             op.writes.extend(rewrite.writes.iter().map(becomes));
@@ -144,7 +144,7 @@ fn allowance(way: &Way) -> Option<&'static str> {
 }
 
 /// A key that is renamed with the text is among the `written` sites, and no rival.
-fn rivals(project: &Project, op: &Observation, inquiry: &Inquiry, written: &[Site]) -> Vec<Mark> {
+fn rivals(project: &Project, op: &request::Op, inquiry: &Inquiry, written: &[Site]) -> Vec<Mark> {
     let mut rivals: Vec<(Site, String)> = Vec::new();
     for (way, ruling) in &inquiry.rivals {
         let label = match (ruling, &way.finding) {

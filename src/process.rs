@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::host::token;
+use crate::impeccable::token;
 use crate::limits;
 
 /// A program with its three streams piped. Dropping it ends the program and all that it started.

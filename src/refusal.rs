@@ -47,13 +47,15 @@ pub enum Code {
     HostRejects,
     /// Another run held the project's lock until the event's deadline.
     Busy,
+    /// The text may come from one of these places, but that would be a guess.
+    Unconfirmed,
 }
 
 impl Code {
     /// The rule that demands this refusal, where there is one.
     pub(crate) fn rule(self) -> Option<u8> {
         match self {
-            Self::Ambiguous => Some(4),
+            Self::Ambiguous | Self::Unconfirmed => Some(4),
             Self::NotFound => Some(6),
             Self::Computed => Some(8),
             Self::Unverified => Some(12),
@@ -71,6 +73,7 @@ impl Code {
             Self::InvalidOp => "discard the edit, reload the page and type it again",
             Self::NotFound => "reload the page; text from a server or a package changes there",
             Self::Ambiguous => "edit the right one of these places in the source",
+            Self::Unconfirmed => "let the running page decide with --confirm URL",
             Self::Computed => "change the code or data that computes this part",
             Self::Coupled => "rename it in the source together with what depends on it",
             Self::Typed => "keep it a number, or add a text field in the source",

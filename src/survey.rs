@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use crate::engine;
 use crate::error::Error;
-use crate::host::overlay::{Page, Row};
-use crate::host::{Batch, compose};
+use crate::impeccable::overlay::{Page, Row};
+use crate::impeccable::{Batch, compose};
 use crate::outcome::Failure;
 
 /// Texts that are planned together, and so share the limit on memory.

@@ -9,7 +9,7 @@ use crate::commit::{self, Journal, Lock, Stop, Write};
 use crate::engine::{self, Plan};
 use crate::error::Error;
 use crate::fallback::Fallback;
-use crate::host::Batch;
+use crate::impeccable::Batch;
 use crate::limits;
 use crate::outcome::{Failure, Outcome};
 use crate::refusal::{Code, Refusal};

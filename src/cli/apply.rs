@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::{Exit, Root, print, read_batch};
 use crate::engine::Plan;
 use crate::error::Error;
-use crate::host::Buffer;
-use crate::live;
+use crate::impeccable::Buffer;
+use crate::impeccable::live;
 use crate::outcome::Outcome;
 use crate::workflow::{self, Options, Workflow};
 

@@ -2,7 +2,7 @@
 
 use super::{Exit, Root, print};
 use crate::error::Error;
-use crate::host::{Batch, compose};
+use crate::impeccable::{Batch, compose};
 use crate::outcome::Failure;
 use crate::refusal::Code;
 use crate::workflow::{self, Options, Workflow};
@@ -23,7 +23,7 @@ pub(super) struct Edit {
     #[arg(long, value_name = "URL")]
     page: Option<String>,
     /// The text's element: tags, ids, classes and :nth-of-type(), joined by spaces or >
-    #[arg(long, value_name = "SELECTOR", value_parser = crate::host::check_selector)]
+    #[arg(long, value_name = "SELECTOR", value_parser = crate::impeccable::check_selector)]
     at: Option<String>,
     /// Print the diff, and write nothing
     #[arg(long, conflicts_with_all = ["check", "fallback"])]

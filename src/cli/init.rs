@@ -8,7 +8,7 @@ use super::print::{self, FAINT, GOOD, harmless};
 use super::{Exit, Root};
 use crate::commit::{self, State};
 use crate::error::Error;
-use crate::host::{Launcher, setup};
+use crate::impeccable::{Launcher, setup};
 
 /// The files that coding agents read. The first is created; the others are only added to.
 const AGENT_FILES: [&str; 3] = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"];

@@ -10,8 +10,8 @@ use super::interrupt::Interrupt;
 use super::print::{self, BAD, FAINT, GOOD, harmless};
 use super::{Exit, Root};
 use crate::error::Error;
-use crate::host::{self, Client, Event, Reply, token};
-use crate::live::{Ending, Fate, Guest};
+use crate::impeccable::live::{Ending, Fate, Guest};
+use crate::impeccable::{self, Client, Event, Reply, token};
 use crate::refusal::quoted;
 use crate::workflow::Options;
 
@@ -132,7 +132,8 @@ pub(super) fn lines(ending: &Ending) -> Vec<String> {
 }
 
 fn line(entry: &Value, fate: &Fate) -> String {
-    let edits = host::edits(entry).map(|(old, new)| format!("{} → {}", quoted(old), quoted(new)));
+    let edits =
+        impeccable::edits(entry).map(|(old, new)| format!("{} → {}", quoted(old), quoted(new)));
     let edits = edits.collect::<Vec<_>>().join(", ");
     let (style, word, why) = match fate {
         Fate::Applied => (GOOD, "applied", String::new()),

@@ -12,10 +12,10 @@ use serde_json::Value;
 use super::interrupt::{CUT_SHORT, Interrupt};
 use super::{Exit, Root, live, print};
 use crate::error::Error;
-use crate::host::{
+use crate::impeccable::live::{Guest, Share};
+use crate::impeccable::{
     self, Client, Event, LONGEST_STEP, Launcher, PollArguments, Printed, Reply, shell_word,
 };
-use crate::live::{Guest, Share};
 use crate::workflow::Options;
 
 /// Stand in for `impeccable live-poll`, so that a coding agent sees only what is refused
@@ -82,7 +82,7 @@ impl LivePoll {
         if let Some(target) = arguments.get("--target") {
             let target = folder.join(target);
             let target = target.canonicalize().map_err(Error::io("open", &target))?;
-            own.root.path = host::project_of(&target).to_owned();
+            own.root.path = impeccable::project_of(&target).to_owned();
         }
         let root = own.root.of_host()?;
         if !own.root.is_default() {

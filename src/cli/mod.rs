@@ -26,7 +26,7 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::commit;
 use crate::error::Error;
-use crate::host::{self, Batch};
+use crate::impeccable::{self, Batch};
 use crate::outcome::Outcome;
 
 /// Writes text retyped in the browser back into the source that rendered it.
@@ -76,7 +76,7 @@ impl Root {
     /// work from a subfolder; but a folder that is named is never left.
     fn of_host(&self) -> Result<PathBuf, Error> {
         let root = commit::open_root(&self.path)?;
-        Ok(if self.is_default() { host::project_of(&root).to_owned() } else { root })
+        Ok(if self.is_default() { impeccable::project_of(&root).to_owned() } else { root })
     }
 
     fn is_default(&self) -> bool {

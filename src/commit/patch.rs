@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffOp, DiffTag};
 
 use crate::digest;
-use crate::host::token;
+use crate::impeccable::token;
 use crate::outcome::Place;
 use crate::rewrite::FileChange;
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{Journal, Target, Write};
 use crate::digest;
 use crate::error::Error;
-use crate::host::{Batch, token};
+use crate::impeccable::{Batch, token};
 use crate::refusal::quoted;
 
 /// How many edits of a write `log` spells out.

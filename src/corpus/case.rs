@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::Files;
 use super::edit::{self, Edit};
 use super::expectation::{Changes, Expectation};
-use crate::host::{Batch, Recording};
+use crate::impeccable::{Batch, Recording};
 
 /// A `[[case]]` table.
 #[derive(Deserialize)]

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Files;
 use super::expectation::{Changes, find_once};
-use crate::host::compose::{self, Container, Hint, Op, Step};
+use crate::impeccable::compose::{self, Container, Hint, Op, Step};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

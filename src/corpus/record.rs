@@ -16,7 +16,7 @@ use super::run::judge_all;
 use super::{Applier, Corpus, Files, VERSION, Verdict, load};
 use crate::engine;
 use crate::error::Error;
-use crate::host::{Batch, Recording, token};
+use crate::impeccable::{Batch, Recording, token};
 
 /// A new case file.
 pub(crate) struct Recorded {

@@ -52,8 +52,9 @@ impl<'a> Evaluator<'a> {
             .take_while(|view| !matches!(view.opened(), Some(Shape::Element(_))));
         for (node, shape) in around.filter_map(|view| view.node.get().zip(view.opened())) {
             // A package's component may hand its own attributes to its child.
-            let takes_child = matches!(shape, Shape::Gap(_)) && library::clones_child(self, node);
-            if takes_child || (node.dialect == Dialect::Vue && !matches!(shape, Shape::Gap(_))) {
+            let takes_child =
+                matches!(shape, Shape::Opaque(_)) && library::clones_child(self, node);
+            if takes_child || (node.dialect == Dialect::Vue && !matches!(shape, Shape::Opaque(_))) {
                 let value =
                     if takes_child { Value::UNKNOWN } else { self.member(node.props, name) };
                 values.push(self.either([value, Value::Null]));

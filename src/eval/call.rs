@@ -59,7 +59,7 @@ impl<'a> Evaluator<'a> {
                 }
                 Value::Regex(_) => Some(this.regex_method(receiver, name, arguments.at(0))),
                 Value::List(_) => {
-                    Some(this.list_method(receiver, name, arguments).unwrap_or(Value::Later))
+                    Some(this.list_method(receiver, name, arguments).unwrap_or(Value::State))
                 }
                 Value::Foreign(foreign)
                     if let Some(result) = this.library_method(foreign, name, arguments) =>
@@ -142,7 +142,7 @@ impl<'a> Evaluator<'a> {
                 })
             });
         if is_blind || nested >= if is_eager { 2 } else { RECURSION } || !self.spend(chain / 16) {
-            return Value::Later;
+            return Value::State;
         }
         self.agenda.note_called(closure);
         // Many handlers call one function with the same values, and it does the same for each.

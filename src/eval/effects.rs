@@ -3,7 +3,7 @@
 use super::explore::{CONTEXTS, Stored};
 use super::uses::{Sink, UseKind, sink_of};
 use super::value::Value;
-use super::writes::{Change, Write};
+use super::writes::{Change, Mutation};
 use super::{Evaluator, Scope, library};
 use crate::ir::{Expr, FileId, Key, Kind};
 
@@ -32,7 +32,7 @@ impl<'a> Evaluator<'a> {
                 _ => {}
             }
         }
-        match Write::to(target, Change::Set, &[]) {
+        match Mutation::to(target, Change::Set, &[]) {
             Some(write) => self.note_write(&write, value, scope),
             None => self.note_handed_over(&[value], None),
         }
@@ -59,7 +59,7 @@ impl<'a> Evaluator<'a> {
         } else if let "append" | "prepend" = method
             && let Some(("$" | "jQuery", _)) = object.called()
         {
-            self.note_dom_write(Value::Later, "insertAdjacentHTML", last);
+            self.note_dom_write(Value::State, "insertAdjacentHTML", last);
         } else if library::shows(method) {
             let owner = self.eval(object, scope);
             let content = if method.starts_with("insert") {
@@ -71,7 +71,7 @@ impl<'a> Evaluator<'a> {
         } else if method == "setAttribute" {
             let (taint, name) = (self.taint(last), self.known(arguments[0]).unwrap_or_default());
             self.note(taint, sink_of(name).map_or(UseKind::Describes, UseKind::Sink));
-        } else if let Some(write) = Write::to(
+        } else if let Some(write) = Mutation::to(
             object,
             if matches!(method, "set" | "setState") { Change::Set } else { Change::Push },
             &[],
@@ -82,7 +82,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn note_write(&mut self, write: &Write<'a>, value: Value<'a>, scope: &'a Scope<'a>) {
+    fn note_write(&mut self, write: &Mutation<'a>, value: Value<'a>, scope: &'a Scope<'a>) {
         let mut path = self.keys(&write.path, scope).to_vec();
         let mut variable = write.variable;
         if scope.find(variable).is_none() {

@@ -5,12 +5,12 @@ use std::ptr;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::page::{Root, Seat};
+use super::page::{Mount, Root};
 use super::uses::{Sink, UseKind};
 use super::value::{Closure, Node, Taint, Value};
 use super::view::Rendered;
 use super::writes::Change;
-use super::{Evaluator, Frame, gap, library};
+use super::{Evaluator, Frame, library, opaque};
 use crate::ir::{Export, FileId};
 use crate::limits;
 
@@ -182,12 +182,12 @@ impl<'a> Evaluator<'a> {
     pub fn floating_roots(&mut self) -> Vec<Root<'a>> {
         let mut roots = Vec::new();
         for (value, is_top, _) in std::mem::take(&mut self.agenda.roots) {
-            let seat = match value {
-                _ if !is_top => Seat::Inner,
-                Value::Object(_) => Seat::Scripted,
-                _ => Seat::Floating,
+            let mount = match value {
+                _ if !is_top => Mount::Inner,
+                Value::Object(_) => Mount::Scripted,
+                _ => Mount::Floating,
             };
-            roots.push(self.root(value, seat));
+            roots.push(self.root(value, mount));
         }
         roots
     }
@@ -319,7 +319,7 @@ impl<'a> Evaluator<'a> {
             return self.note_props(node, false);
         }
         let is_tainted = self.deep_taint(node.props) != 0;
-        if gap::may_leave_its_place(node.name) && is_tainted {
+        if opaque::may_leave_its_place(node.name) && is_tainted {
             self.agenda.add_root(Value::Node(node), true);
         }
         if !is_tainted && self.is_from_elsewhere(node) {
@@ -331,7 +331,7 @@ impl<'a> Evaluator<'a> {
                 self.note_shown(content);
             }
             Rendered::Element(_) => self.note_props(node, false),
-            Rendered::Gap => self.note_props(node, true),
+            Rendered::Opaque => self.note_props(node, true),
         }
     }
 

@@ -199,7 +199,7 @@ impl<'a> Evaluator<'a> {
         }
         let taint = self.taint(left) | self.taint(right);
         self.note(taint, UseKind::Arithmetic);
-        let (Value::Number(a, _), Value::Number(b, _)) = (left, right) else { return Value::Later };
+        let (Value::Number(a, _), Value::Number(b, _)) = (left, right) else { return Value::State };
         let number = match operator {
             Operator::Less => return Value::Bool(a < b),
             Operator::Add => a + b,

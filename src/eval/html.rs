@@ -113,7 +113,7 @@ impl<'a> Evaluator<'a> {
                         let value = Value::Concat(self.slice(&parts));
                         let is_unknown = attribute.name.contains(PLACEHOLDER);
                         props.push(if is_unknown {
-                            Entry::Spread(Value::Later)
+                            Entry::Spread(Value::State)
                         } else {
                             Entry::field(self.intern(&attribute.name), value)
                         });
@@ -127,7 +127,7 @@ impl<'a> Evaluator<'a> {
                         self.site = piece.literal().map_or(self.site, |literal| literal.site);
                     }
                     let (name, rest) = element.name.split_once(PLACEHOLDER).unzip();
-                    props.splice(..0, rest.map(|_| Entry::Spread(Value::Later)));
+                    props.splice(..0, rest.map(|_| Entry::Spread(Value::State)));
                     let name =
                         name.map_or(&*element.name, |name| if name == "h" { "" } else { name });
                     let component = name.starts_with(char::is_uppercase).then_some(Value::UNKNOWN);

@@ -52,7 +52,7 @@ impl<'a> Evaluator<'a> {
             Value::Number(count, _) if count <= LONGEST_RANGE => {
                 self.list((0..count as usize).map(|at| Value::number(first + at)))
             }
-            _ => self.many(Value::Later),
+            _ => self.many(Value::State),
         }
     }
 
@@ -76,7 +76,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn repeat(&mut self, over: Value<'a>, body: Value<'a>) -> Value<'a> {
         self.each(over, |this, over| match over {
             Value::Object(_) => this
-                .map_fields(over, |this, key, value| this.call(body, &[value, key, Value::Later])),
+                .map_fields(over, |this, key, value| this.call(body, &[value, key, Value::State])),
             Value::Number(..) => {
                 let numbers = this.range(1, over);
                 this.map(numbers, body)
@@ -173,7 +173,7 @@ impl<'a> Evaluator<'a> {
                 let kept = self.filter_by(list, first);
                 return Some(self.item_at(self.slice(&kept), Value::number(0)));
             }
-            "at" | "pop" | "shift" | "findLast" => return Some(self.item_at(items, Value::Later)),
+            "at" | "pop" | "shift" | "findLast" => return Some(self.item_at(items, Value::State)),
             "some" => return Some(Value::from_truth(any(&self.filter_by(list, first)))),
             // What may be in a list many times need be compared only once.
             "includes" | "has" | "indexOf"
@@ -190,13 +190,13 @@ impl<'a> Evaluator<'a> {
             }
             "every" | "findIndex" => {
                 self.filter_by(list, first);
-                return Some(Value::Later);
+                return Some(Value::State);
             }
             "join" => return Some(self.join(items, first)),
             "reduce" => return Some(self.reduce(items, arguments)),
             _ => return None,
         };
-        Some(if self.spend(result.len()) { Value::List(self.slice(&result)) } else { Value::Later })
+        Some(if self.spend(result.len()) { Value::List(self.slice(&result)) } else { Value::State })
     }
 
     fn flatten(&mut self, items: &[Item<'a>]) -> Vec<Item<'a>> {
@@ -282,13 +282,13 @@ impl<'a> Evaluator<'a> {
     }
 
     fn reduce(&mut self, items: &[Item<'a>], arguments: Arguments<'a>) -> Value<'a> {
-        let mut total = arguments.0.get(1).copied().unwrap_or(Value::Later);
+        let mut total = arguments.0.get(1).copied().unwrap_or(Value::State);
         for (item, index) in items.iter().zip(indexes(items)) {
             let next = self.call(arguments.at(0), &[total, item.value, index]);
             total = match item.times {
                 Times::Once => self.force(next),
                 Times::Maybe => self.either([total, next]),
-                Times::Many => self.either([total, next, Value::Later]),
+                Times::Many => self.either([total, next, Value::State]),
             };
         }
         total
@@ -339,5 +339,5 @@ fn positions(items: &[Item]) -> impl Iterator<Item = (usize, usize)> {
 
 fn indexes<'a>(items: &[Item]) -> impl Iterator<Item = Value<'a>> {
     positions(items)
-        .map(|(least, most)| if least == most { Value::number(least) } else { Value::Later })
+        .map(|(least, most)| if least == most { Value::number(least) } else { Value::State })
 }

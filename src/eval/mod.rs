@@ -9,12 +9,12 @@ mod effects;
 mod explore;
 mod expr;
 mod find;
-mod gap;
 mod html;
 mod library;
 mod list;
 mod mutation;
 mod object;
+mod opaque;
 mod outside;
 mod page;
 mod reach;
@@ -41,8 +41,8 @@ use crate::project::Project;
 use crate::text::{self, Dialect, Form};
 
 pub(crate) use attributes::SCOPED;
-pub(crate) use gap::may_leave_its_place;
-pub(crate) use page::{Root, Seat};
+pub(crate) use opaque::may_leave_its_place;
+pub(crate) use page::{Mount, Root};
 pub(crate) use string::{WILD, fits};
 pub(crate) use traits::Traits;
 pub(crate) use uses::{Sink, Use, UseKind};
@@ -259,7 +259,7 @@ impl<'a> Evaluator<'a> {
         if let Some(value) = thunk.value.get() {
             return value;
         }
-        thunk.value.set(Some(Value::Later));
+        thunk.value.set(Some(Value::State));
         let value = self.nested(|this| {
             let value = this.within(thunk.frame, thunk.job);
             this.force_to_ref(value)

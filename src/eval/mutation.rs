@@ -5,7 +5,7 @@ use std::{ptr, slice};
 
 use super::call::{CALL, holds};
 use super::value::{Entry, Item, Times, Value};
-use super::writes::{Change, Step, Write};
+use super::writes::{Change, Mutation, Step};
 use super::{Evaluator, Frame, Pace, Scope};
 use crate::ir::{Expr, Function, Key, Kind, Operator, Stmt, each_in_block};
 
@@ -38,7 +38,7 @@ impl<'a> Evaluator<'a> {
             | Value::Ref(_)
             | Value::Closure(_)
             | Value::Native(_) => value,
-            _ => this.either([value, Value::Later]),
+            _ => this.either([value, Value::State]),
         })
     }
 
@@ -189,7 +189,7 @@ impl<'a> Evaluator<'a> {
         if !self.written(scope.file).may_have_in(expr, seeker.name) || !self.spend(1) {
             return;
         }
-        if let Some(write) = Write::of(expr).filter(|write| write.is_to(seeker.name))
+        if let Some(write) = Mutation::of(expr).filter(|write| write.is_to(seeker.name))
             && scope.find(seeker.name).is_some_and(|(_, home)| ptr::eq(home, seeker.home))
         {
             return self.apply(seeker, &write, scope, when);
@@ -200,7 +200,7 @@ impl<'a> Evaluator<'a> {
                 &function.body,
                 scope,
                 &function.params,
-                &[argument.value, Value::Later, Value::Later],
+                &[argument.value, Value::State, Value::State],
             );
             this.seek_group(seeker, &function.body, scope, when, argument.times);
         };
@@ -220,7 +220,7 @@ impl<'a> Evaluator<'a> {
         }
         match &expr.kind {
             Kind::Function(function) => {
-                seek_call(self, function, Value::Later.times(Times::Maybe), deferred)
+                seek_call(self, function, Value::State.times(Times::Maybe), deferred)
             }
             kind => {
                 let is_conditional =
@@ -236,7 +236,7 @@ impl<'a> Evaluator<'a> {
     fn apply(
         &mut self,
         seeker: &mut Seeker<'a>,
-        write: &Write<'a>,
+        write: &Mutation<'a>,
         scope: &'a Scope<'a>,
         when: When,
     ) {
@@ -264,7 +264,7 @@ impl<'a> Evaluator<'a> {
                         item.value
                     };
                     seeker.earlier.push(before);
-                    seeker.earlier.extend(when.is_deferred.then_some(Value::Later));
+                    seeker.earlier.extend(when.is_deferred.then_some(Value::State));
                     seeker.appended.clear();
                     seeker.current = if times == Times::Once {
                         self.force(value)
@@ -330,7 +330,7 @@ impl<'a> Evaluator<'a> {
         let Some((key, deeper)) = path.split_first() else {
             return match change {
                 Change::Set if item.times == Times::Many => {
-                    self.either([owner, item.value, Value::Later])
+                    self.either([owner, item.value, Value::State])
                 }
                 Change::Set => self.either([owner, item.value]),
                 Change::Append => Value::Concat(self.slice(&[owner.once(), item])),

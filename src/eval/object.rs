@@ -83,11 +83,11 @@ impl<'a> Evaluator<'a> {
                     this.note(piece.taint, UseKind::Inspected);
                     Some(Value::number(piece.text.encode_utf16().count()))
                 }
-                Value::Concat(_) if name == "length" => Some(Value::Later),
+                Value::Concat(_) if name == "length" => Some(Value::State),
                 Value::Node(node) if name == "props" => Some(node.props),
-                Value::Node(_) if name == "type" => Some(Value::Later),
+                Value::Node(_) if name == "type" => Some(Value::State),
                 Value::Foreign(owner) => Some(this.foreign_member(owner, name)),
-                Value::Unknown(_) | Value::Later => Some(object),
+                Value::Unknown(_) | Value::State => Some(object),
                 _ => None,
             };
             is_sure &= value.is_some();
@@ -182,7 +182,7 @@ impl<'a> Evaluator<'a> {
                     for (field, _) in
                         known.into_iter().filter(|(field, _)| fits(&spelling, field.name))
                     {
-                        if !matches!(key, Value::Later) {
+                        if !matches!(key, Value::State) {
                             self.note_read(field, 0);
                         }
                         found.push(field.value);
@@ -293,7 +293,7 @@ impl<'a> Evaluator<'a> {
                 items.push(make(this, key, field.value).times(times));
             }
             items.extend(
-                others.into_iter().map(|value| make(this, Value::Later, value).times(Times::Many)),
+                others.into_iter().map(|value| make(this, Value::State, value).times(Times::Many)),
             );
             Value::List(this.slice(&items))
         })
@@ -315,7 +315,7 @@ impl<'a> Evaluator<'a> {
             "json" => map,
             // A slot that was not filled.
             _ if name == CHILDREN || name.starts_with('#') => Value::Null,
-            _ => Value::Later,
+            _ => Value::State,
         }
     }
 }
@@ -324,7 +324,7 @@ fn length<'a>(items: &[Item]) -> Value<'a> {
     if items.iter().all(|item| item.times == Times::Once) {
         Value::number(items.len())
     } else {
-        Value::Later
+        Value::State
     }
 }
 

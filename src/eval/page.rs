@@ -12,12 +12,12 @@ use crate::text::Dialect;
 #[derive(Clone, Copy)]
 pub(crate) struct Root<'a> {
     pub view: &'a View<'a>,
-    pub seat: Seat,
+    pub mount: Mount,
 }
 
 /// Where on the page a root stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Seat {
+pub(crate) enum Mount {
     /// It is the whole document.
     Document,
     /// It is all that the element holds which the app is mounted in.
@@ -31,14 +31,14 @@ pub(crate) enum Seat {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn root(&self, value: Value<'a>, seat: Seat) -> Root<'a> {
-        Root { view: self.alloc(View::new(value, None, 0)), seat }
+    pub(super) fn root(&self, value: Value<'a>, mount: Mount) -> Root<'a> {
+        Root { view: self.alloc(View::new(value, None, 0)), mount }
     }
 
     /// The component in `file`, wherever it stands and whatever it is given.
     pub fn component_root(&mut self, file: FileId) -> Root<'a> {
         let component = self.node("", Some(Value::Module(file)), Value::UNKNOWN);
-        self.root(component, Seat::Floating)
+        self.root(component, Mount::Floating)
     }
 
     /// The roots of the page, by its file routes and by each app's entry script.
@@ -50,7 +50,7 @@ impl<'a> Evaluator<'a> {
         for route in routes {
             match route.chain[..] {
                 [file] if is_html(file) => documents.push(file),
-                _ => roots.push((self.route_view(route, &route.chain), Seat::App)),
+                _ => roots.push((self.route_view(route, &route.chain), Mount::App)),
             }
         }
         let packages = project.under("").filter_map(|(_, path)| path.strip_suffix("package.json"));
@@ -95,12 +95,13 @@ impl<'a> Evaluator<'a> {
                     shells.iter().filter(|shell| !documents.contains(shell)).collect::<Vec<_>>(),
                 );
             }
-            roots.extend(apps.into_iter().map(|app| (app, Seat::App)));
+            roots.extend(apps.into_iter().map(|app| (app, Mount::App)));
         }
         for document in documents {
-            roots.push((self.node("", Some(Value::Module(document)), Value::Null), Seat::Document));
+            roots
+                .push((self.node("", Some(Value::Module(document)), Value::Null), Mount::Document));
         }
-        roots.into_iter().map(|(value, seat)| self.root(value, seat)).collect()
+        roots.into_iter().map(|(value, mount)| self.root(value, mount)).collect()
     }
 
     /// The views that an entry script mounts.

@@ -275,7 +275,7 @@ impl<'a> Evaluator<'a> {
             {
                 let member = self.get(instance, name);
                 let is_declared =
-                    member.is_some_and(|member| !matches!(self.force_to_ref(member), Value::Later));
+                    member.is_some_and(|member| !matches!(self.force_to_ref(member), Value::State));
                 member.filter(|_| is_declared).unwrap_or(unknown)
             }
             _ => unknown,

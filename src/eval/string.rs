@@ -106,14 +106,14 @@ impl<'a> Evaluator<'a> {
             }
             "includes" | "has" | "indexOf" | "startsWith" | "endsWith" => {
                 let is_search = self.taint(receiver) != 0;
-                self.equal(receiver, if is_search { Value::Later } else { arguments.at(0) });
-                Some(Value::Later)
+                self.equal(receiver, if is_search { Value::State } else { arguments.at(0) });
+                Some(Value::State)
             }
             "map" | "flatMap" | "forEach" | "some" | "every" | "findIndex" | "reduce" => {
                 self.list_method(receiver, name, arguments)
             }
             "replace" | "replaceAll" | "split" | "join" | "toLowerCase" | "toUpperCase"
-            | "toString" | "charAt" | "substring" => Some(if let Value::Later = receiver {
+            | "toString" | "charAt" | "substring" => Some(if let Value::State = receiver {
                 receiver
             } else {
                 self.unknown_from(&[receiver, arguments.at(1)])
@@ -141,7 +141,7 @@ impl<'a> Evaluator<'a> {
             (_, Value::Number(_, piece)) if name.starts_with("to") => {
                 self.note(taint, UseKind::Arithmetic);
                 let shown = piece.and_then(|piece| self.figure(piece, name, arguments));
-                return shown.unwrap_or_else(|| self.concat([Value::Later]));
+                return shown.unwrap_or_else(|| self.concat([Value::State]));
             }
             ("trim" | "trimStart" | "trimEnd", _) => return self.trim(text),
             ("concat", _) => {
@@ -166,10 +166,10 @@ impl<'a> Evaluator<'a> {
             ("startsWith" | "endsWith" | "includes" | "indexOf" | "match" | "search", _) => {
                 return self.predicate(text, name, first);
             }
-            ("localeCompare", _) => return Value::Later,
+            ("localeCompare", _) => return Value::State,
             // Code that goes through a text letter by letter works for any text.
             ("charAt" | "charCodeAt", _) if !matches!(first, Value::Number(..)) => {
-                return Value::Later;
+                return Value::State;
             }
             _ => {}
         }
@@ -288,7 +288,7 @@ impl<'a> Evaluator<'a> {
         let placeholder = Value::Regex(&(r"\{+\w+\}+", "g"));
         let (found, replacement) = match self.matches(piece.text, pattern, all) {
             Some(found) => (found, self.force(replacement)),
-            None => (self.matches(piece.text, placeholder, true).unwrap_or_default(), Value::Later),
+            None => (self.matches(piece.text, placeholder, true).unwrap_or_default(), Value::State),
         };
         let groups = if let Value::Regex(regex) = pattern { compile(regex) } else { None };
         let mut parts = Vec::new();

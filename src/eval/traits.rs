@@ -145,7 +145,7 @@ impl<'a> Evaluator<'a> {
                 parts.iter().any(|part| self.may_hold_elements(part))
             }
             Shape::Repeat(item) => self.may_hold_elements(item),
-            Shape::Element(_) | Shape::Gap(_) => true,
+            Shape::Element(_) | Shape::Opaque(_) => true,
         }
     }
 }

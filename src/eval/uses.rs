@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::value::{Field, Node, Taint, Value};
-use super::{Evaluator, gap};
+use super::{Evaluator, opaque};
 use crate::ir::{CHILDREN, Literal, Site};
 
 /// One use of the watched literals in `taint`.
@@ -243,7 +243,7 @@ impl<'a> Evaluator<'a> {
                 UseKind::Sink(Sink::Name)
             }
             (Value::Number(..), ..) => UseKind::Arithmetic,
-            (_, Value::Later | Value::Null | Value::Bool(_), _) => return,
+            (_, Value::State | Value::Null | Value::Bool(_), _) => return,
             (_, Value::Text(piece), Some(false)) => {
                 return self.note_if_new(taint, Sink::Clash, |new| new == piece.text);
             }
@@ -260,7 +260,7 @@ impl<'a> Evaluator<'a> {
         let taint = self.taint(key);
         match (object, key) {
             _ if taint == 0 => {}
-            (Value::Later | Value::Null, _) => {}
+            (Value::State | Value::Null, _) => {}
             (Value::List(_), Value::Number(..)) => self.note(taint, UseKind::Arithmetic),
             (Value::Object(_), Value::Text(piece) | Value::Number(_, Some(piece)))
                 if piece.whole_literal().is_some() =>
@@ -290,7 +290,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Records what an element, or a package's component, does with its props.
-    pub(super) fn note_props(&mut self, node: &'a Node<'a>, is_gap: bool) {
+    pub(super) fn note_props(&mut self, node: &'a Node<'a>, is_opaque: bool) {
         let fields = self.fields(node.props).known;
         let is_own_value = node.name.to_ascii_lowercase().ends_with("option")
             && fields.iter().all(|(field, _)| field.name != "value");
@@ -313,7 +313,7 @@ impl<'a> Evaluator<'a> {
         for &(Field { name, value, .. }, _) in &fields {
             let is_foreign =
                 self.options(value).iter().any(|option| matches!(option, Value::Foreign(_)));
-            let taint = if is_foreign && !is_gap {
+            let taint = if is_foreign && !is_opaque {
                 self.taint(value)
             } else {
                 self.taint_inside(value, false)
@@ -333,18 +333,18 @@ impl<'a> Evaluator<'a> {
                     self.note_shown(view);
                 }
                 None => self.note(taint, UseKind::Describes),
-                _ if is_gap
+                _ if is_opaque
                     && (name == "rules" || (name == "name" && node.name.contains("Avatar"))) =>
                 {
                     self.note(taint, UseKind::Describes)
                 }
                 Some(Sink::Value) if is_text_box => self.note(taint, UseKind::Describes),
-                Some(_) if is_gap && gap::may_show_prop(node.name, name) => {
+                Some(_) if is_opaque && opaque::may_show_prop(node.name, name) => {
                     self.note_offered(value, has_model || name == "options", 0)
                 }
                 Some(sink) => self.note(taint, UseKind::Sink(sink)),
             }
-            if name.starts_with('#') || (is_gap && name == CHILDREN) {
+            if name.starts_with('#') || (is_opaque && name == CHILDREN) {
                 self.note_shown(value);
             }
         }
@@ -353,7 +353,7 @@ impl<'a> Evaluator<'a> {
     fn note_offered(&mut self, value: Value<'a>, are_options: bool, depth: usize) {
         for option in self.options(value) {
             match *option {
-                _ if depth > gap::DEEPEST => {}
+                _ if depth > opaque::DEEPEST => {}
                 Value::List(items) => {
                     for item in items {
                         // A plain option is its own value.
@@ -391,7 +391,7 @@ impl<'a> Evaluator<'a> {
                     items.iter().for_each(|item| this.note_shown(item.value))
                 }
                 Value::Closure(_) => {
-                    let content = this.call(option, &[Value::Later]);
+                    let content = this.call(option, &[Value::State]);
                     this.note_shown(content);
                 }
                 _ => {

@@ -36,7 +36,7 @@ pub(crate) enum Value<'a> {
     Lazy(&'a Thunk<'a>),
     Unknown(Taint),
     /// What a piece of state may become while the page is in use.
-    Later,
+    State,
 }
 
 pub(crate) type Native<'a> = dyn Fn(&mut Evaluator<'a>, Arguments<'a>) -> Value<'a> + 'a;
@@ -168,7 +168,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn from_truth(truth: Option<bool>) -> Self {
-        truth.map_or(Self::Later, Self::Bool)
+        truth.map_or(Self::State, Self::Bool)
     }
 
     /// The literal that this text or number is, or is a part of.
@@ -181,7 +181,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn is_unknown(self) -> bool {
-        matches!(self, Self::Unknown(_) | Self::Later | Self::Foreign(_))
+        matches!(self, Self::Unknown(_) | Self::State | Self::Foreign(_))
     }
 
     pub fn is_function(self) -> bool {
@@ -202,7 +202,7 @@ impl<'a> Value<'a> {
             },
             Self::Null => 0,
             Self::Bool(value) => 1 + usize::from(value),
-            Self::Later => 3,
+            Self::State => 3,
             Self::Unknown(0) => 4,
             _ => return None,
         })

@@ -43,7 +43,7 @@ pub(crate) enum Shape<'a> {
     Repeat(&'a View<'a>),
     Element(&'a Element<'a>),
     /// A component from a package: it may show any of these, inside any elements of its own.
-    Gap(&'a [View<'a>]),
+    Opaque(&'a [View<'a>]),
 }
 
 pub(crate) struct Element<'a> {
@@ -58,7 +58,7 @@ pub(crate) struct Element<'a> {
 pub(super) enum Rendered<'a> {
     Element(&'a str),
     Content(Value<'a>),
-    Gap,
+    Opaque,
 }
 
 impl<'a> View<'a> {
@@ -180,8 +180,8 @@ impl<'a> Evaluator<'a> {
                     Shape::Either(self.parts(view, &[guesses, &[Value::UNKNOWN]].concat(), false))
                 }
             },
-            Value::Unknown(_) | Value::Later => {
-                Shape::Unknown { is_state: matches!(value, Value::Later) }
+            Value::Unknown(_) | Value::State => {
+                Shape::Unknown { is_state: matches!(value, Value::State) }
             }
             _ => Shape::Sequence(&[]),
         }
@@ -191,9 +191,9 @@ impl<'a> Evaluator<'a> {
         self.site = node.site;
         match self.render(node) {
             Rendered::Content(content) => Shape::Sequence(self.parts(view, &[content], false)),
-            Rendered::Gap => {
+            Rendered::Opaque => {
                 let offers = self.offers(node);
-                Shape::Gap(self.parts(view, &offers, false))
+                Shape::Opaque(self.parts(view, &offers, false))
             }
             Rendered::Element(tag) => {
                 let props = node.props;
@@ -232,7 +232,7 @@ impl<'a> Evaluator<'a> {
             name @ (Value::Text(_) | Value::Concat(_)) => {
                 return match self.known(name) {
                     Some(tag) if tag.contains('-') || tag.starts_with(char::is_uppercase) => {
-                        Rendered::Gap
+                        Rendered::Opaque
                     }
                     tag => Rendered::Element(tag.unwrap_or_default()),
                 };
@@ -248,14 +248,14 @@ impl<'a> Evaluator<'a> {
                     with(self, function, self.merged(&[defaults, node.props]))
                 }
                 None if let Some(content) = self.render_options(object, node.props) => content,
-                None => return Rendered::Gap,
+                None => return Rendered::Opaque,
             },
             Value::Foreign(foreign) if let Some(inner) = self.wrapped_component(foreign) => {
                 // The wrapper may add props of its own.
-                with(self, inner, self.merged(&[Value::Later, node.props]))
+                with(self, inner, self.merged(&[Value::State, node.props]))
             }
             content @ (Value::Node(_) | Value::List(_) | Value::Null) => content,
-            _ => return Rendered::Gap,
+            _ => return Rendered::Opaque,
         })
     }
 

@@ -27,7 +27,7 @@ pub(super) enum Change {
 }
 
 /// An expression that writes to a variable, or to a path of members below it.
-pub(super) struct Write<'a> {
+pub(super) struct Mutation<'a> {
     pub variable: &'a str,
     /// Whether `variable` is the name of its setter, as React has them.
     pub by_setter: bool,
@@ -42,7 +42,7 @@ pub(super) enum Step<'a> {
     Computed(&'a Expr),
 }
 
-impl<'a> Write<'a> {
+impl<'a> Mutation<'a> {
     pub fn of(expr: &'a Expr) -> Option<Self> {
         match &expr.kind {
             Kind::Assign { target, value, appends } => Self::to(
@@ -118,7 +118,7 @@ impl<'a> Write<'a> {
 impl<'a> Written<'a> {
     fn add(&mut self, expr: &'a Expr) -> u128 {
         let mut bits = 0;
-        if let Some(write) = Write::of(expr) {
+        if let Some(write) = Mutation::of(expr) {
             let hash = hash(&write.variable[if write.by_setter { 3 } else { 0 }..]);
             self.variables.insert(hash);
             bits = 1 << (hash % 128);

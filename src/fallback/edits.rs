@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::checks::CONFIG_FILE;
 use crate::commit::{Stop, Target};
-use crate::host::token;
+use crate::impeccable::token;
 use crate::refusal::{Code, Refusal, quoted};
 use crate::rewrite::FileChange;
 

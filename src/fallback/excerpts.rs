@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::edits;
-use crate::host::{Batch, token};
+use crate::impeccable::{Batch, token};
 use crate::limits;
 use crate::outcome::Failure;
 use crate::project;

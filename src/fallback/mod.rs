@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::commit::Stop;
 use crate::error::Error;
-use crate::host::{Batch, token};
+use crate::impeccable::{Batch, token};
 use crate::outcome::Failure;
 use crate::rewrite::{self, Verified};
 use crate::{limits, process};

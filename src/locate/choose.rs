@@ -6,9 +6,9 @@ use std::cmp::Ordering;
 use super::fit::Tolerance;
 use super::way::{Finding, Way};
 use super::witness::Witnesses;
-use crate::eval::{Evaluator, Seat};
-use crate::observation::{Hint, Observation, Saw};
+use crate::eval::{Evaluator, Mount};
 use crate::project::{Project, language_of};
+use crate::request::{Hint, Op, Saw};
 
 /// What ruled a way out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,12 +35,12 @@ pub(super) struct Choice<'a> {
 
 pub(super) struct Judge<'e, 'a> {
     evaluator: &'e mut Evaluator<'a>,
-    op: &'e Observation,
+    op: &'e Op,
     witnesses: Witnesses<'e, 'a>,
 }
 
 impl<'e, 'a> Judge<'e, 'a> {
-    pub fn new(evaluator: &'e mut Evaluator<'a>, op: &'e Observation) -> Self {
+    pub fn new(evaluator: &'e mut Evaluator<'a>, op: &'e Op) -> Self {
         Self { evaluator, op, witnesses: Witnesses::new(op) }
     }
 
@@ -180,21 +180,21 @@ fn is_threat(other: &Way, way: &Way) -> bool {
         _ if own > theirs && !(other.is_own && is_stricter && own.named == theirs.named) => false,
         // A script is free to replace what the markup has there.
         Finding::Other | Finding::Computed(_)
-            if way.seat == Seat::Scripted && other.seat != Seat::Scripted =>
+            if way.mount == Mount::Scripted && other.mount != Mount::Scripted =>
         {
             false
         }
         // A component that is run by itself has unknown props, which its callers may know.
         Finding::Computed(_)
             if other.tag() == way.tag()
-                && other.seat != way.seat
-                && other.seat == Seat::Floating =>
+                && other.mount != way.mount
+                && other.mount == Mount::Floating =>
         {
             false
         }
         // Exploring has run the code that fills in what the page's own view leaves unknown.
         Finding::Computed(_)
-            if other.tag() == way.tag() && other.seat != way.seat && own >= theirs =>
+            if other.tag() == way.tag() && other.mount != way.mount && own >= theirs =>
         {
             false
         }
@@ -210,7 +210,7 @@ fn is_threat(other: &Way, way: &Way) -> bool {
 
 /// Whether the page has an element of its own there, so that `way` may lead through dead code.
 fn is_in_use_instead(other: &Way, way: &Way) -> bool {
-    other.is_on_page() && other.is_own && way.seat == Seat::Floating && other.tag() != way.tag()
+    other.is_on_page() && other.is_own && way.mount == Mount::Floating && other.tag() != way.tag()
 }
 
 /// The ways with one finding each, without those that another of the same beats by the path.

@@ -2,7 +2,7 @@
 
 use super::trail::Steps;
 use crate::eval::{Element, Evaluator, SCOPED, Traits, View, fits};
-use crate::observation::{Detail, Step};
+use crate::request::{Detail, Step};
 use crate::text::{fold_name, is_same_name, without_prefix};
 
 /// How far the page may differ from its source. Each is tried only if the one before finds nothing.

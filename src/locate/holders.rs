@@ -5,15 +5,15 @@ use rustc_hash::FxHashSet;
 use crate::ir::{Expr, FileId, Kind, Literal, Module, Property, Tag};
 use crate::limits;
 use crate::lower::Language;
-use crate::observation::{Observation, Saw};
 use crate::project::{Project, Query, language_of};
+use crate::request::{Op, Saw};
 use crate::text::{changed_words, squash};
 
 /// A text's longest words find its file; more would only risk one that is escaped.
 const WORDS: usize = 3;
 
 /// The searches that the project must be opened with. A neighbour's text shows the page's language.
-pub(crate) fn all_queries(op: &Observation) -> Vec<Query> {
+pub(crate) fn all_queries(op: &Op) -> Vec<Query> {
     let texts = op.witnesses.iter().filter_map(|witness| {
         if let Saw::Text(texts) = &witness.saw { texts.first() } else { None }
     });
@@ -22,7 +22,7 @@ pub(crate) fn all_queries(op: &Observation) -> Vec<Query> {
 }
 
 /// The searches for the files that may hold `op`'s text: whole, or only the part that was edited.
-pub(super) fn queries(op: &Observation) -> Vec<Query> {
+pub(super) fn queries(op: &Op) -> Vec<Query> {
     let (old, new) = (squash(&op.old), squash(&op.new));
     let mut queries = vec![longest_words(&old, WORDS)];
     queries.extend((!new.is_empty()).then(|| longest_words(&new, WORDS)));
@@ -53,7 +53,7 @@ fn longest_words(text: &str, count: usize) -> Query {
 }
 
 /// The files that hold words of `op`, those with most of its text first.
-pub(super) fn holders(project: &Project, op: &Observation) -> Vec<FileId> {
+pub(super) fn holders(project: &Project, op: &Op) -> Vec<FileId> {
     let mut seen = FxHashSet::default();
     let mut holders = Vec::new();
     for query in queries(op) {
@@ -67,7 +67,7 @@ pub(super) fn holders(project: &Project, op: &Observation) -> Vec<FileId> {
 }
 
 /// The literals of `module` that could be all or part of the op's old or new text.
-pub(super) fn literals_like<'m>(module: &'m Module, op: &Observation) -> Vec<&'m Literal> {
+pub(super) fn literals_like<'m>(module: &'m Module, op: &Op) -> Vec<&'m Literal> {
     let (texts, queries) = ([&op.old, &op.new].map(|text| squash(text)), queries(op));
     let is_data = module.imports.is_empty() && module.body.len() == 1;
     let mut found = Vec::new();

@@ -3,7 +3,6 @@
 
 mod align;
 mod choose;
-mod cone;
 mod count;
 mod fit;
 mod holders;
@@ -13,18 +12,19 @@ mod reading;
 mod refusal;
 mod repeats;
 mod trail;
+mod upstream;
 mod way;
 mod witness;
 
 use self::align::Aligner;
 use self::choose::{Choice, Judge};
-use self::cone::TooMany;
-use crate::eval::{Evaluator, Root, Seat, Shape, World, may_leave_its_place};
+use self::upstream::TooMany;
+use crate::eval::{Evaluator, Mount, Root, Shape, World, may_leave_its_place};
 use crate::ir::{FileId, Site};
 use crate::lower::Language;
-use crate::observation::{Observation, Run, Spot, Step};
 use crate::project::Route;
 use crate::refusal::Refusal;
+use crate::request::{Op, Run, Spot, Step};
 
 pub(crate) use choose::Ruling;
 pub(crate) use fit::Tolerance;
@@ -51,9 +51,9 @@ pub(crate) struct Locator<'a> {
 /// The search for one op's origin.
 struct Search<'s, 'a> {
     evaluator: &'s mut Evaluator<'a>,
-    op: &'s Observation,
+    op: &'s Op,
     /// The op whose texts the files on disk hold.
-    on_disk: &'s Observation,
+    on_disk: &'s Op,
     routes: &'a [Route],
     page: &'s [Root<'a>],
     /// The views that hold the text, once they have been looked for.
@@ -69,7 +69,7 @@ impl<'a> Locator<'a> {
         Self { evaluator, routes, roots }
     }
 
-    pub fn locate(&mut self, op: &Observation) -> Inquiry<'a> {
+    pub fn locate(&mut self, op: &Op) -> Inquiry<'a> {
         let world = self.evaluator.world;
         match self.search(op, op, |search| search.choose()) {
             Ok((Choice { winner, rivals }, ways)) => {
@@ -83,11 +83,11 @@ impl<'a> Locator<'a> {
     /// in the source must be so again.
     pub fn shows_new_text(
         &mut self,
-        op: &Observation,
+        op: &Op,
         files: &[FileId],
         was_whole: bool,
     ) -> Result<bool, Refusal> {
-        let done = Observation { old: op.new.clone(), is_saved_twice: false, ..op.clone() };
+        let done = Op { old: op.new.clone(), is_saved_twice: false, ..op.clone() };
         let ((), ways) = self.search(&done, op, |_| {})?;
         let sites = ways
             .iter()
@@ -104,8 +104,8 @@ impl<'a> Locator<'a> {
     /// Finds the ways to the op's place, and lets `judge` weigh them.
     fn search<T>(
         &mut self,
-        op: &Observation,
-        on_disk: &Observation,
+        op: &Op,
+        on_disk: &Op,
         judge: impl FnOnce(&mut Search<'_, 'a>) -> T,
     ) -> Result<(T, Vec<Way<'a>>), Refusal> {
         let Self { evaluator, routes, roots } = self;
@@ -214,7 +214,7 @@ impl<'a> Search<'_, 'a> {
 
     fn floating(&mut self) -> Result<Vec<Root<'a>>, TooMany> {
         if self.floating.is_none() {
-            self.floating = Some(cone::roots(self.evaluator, self.on_disk, self.routes)?);
+            self.floating = Some(upstream::roots(self.evaluator, self.on_disk, self.routes)?);
         }
         Ok(self.floating.clone().unwrap_or_default())
     }
@@ -224,12 +224,12 @@ impl<'a> Search<'_, 'a> {
         let mut ways = Vec::new();
         for spot in &self.op.spots {
             let moved = (tolerance == Tolerance::Moved).then(|| anywhere(spot));
-            for root in roots.iter().filter(|root| root.seat != Seat::Inner || moved.is_some()) {
+            for root in roots.iter().filter(|root| root.mount != Mount::Inner || moved.is_some()) {
                 let mut aligner =
                     Aligner::new(self.evaluator, moved.as_ref().unwrap_or(spot), tolerance);
                 aligner.start_at_root(*root);
                 for arrival in aligner.finish() {
-                    way::ways(self.evaluator, self.op, &arrival, root.seat, tolerance)
+                    way::ways(self.evaluator, self.op, &arrival, root.mount, tolerance)
                         .into_iter()
                         .for_each(|way| way.add_to(&mut ways));
                 }
@@ -240,12 +240,12 @@ impl<'a> Search<'_, 'a> {
 
     /// The more of the path is given up, the more else must speak for a way.
     fn keep(&mut self, mut ways: Vec<Way<'a>>, tolerance: Tolerance) {
-        let has_gap = self.ways.iter().any(|way| {
-            matches!(way.finding, Finding::Gap | Finding::Unknown | Finding::Computed(_))
+        let has_opaque = self.ways.iter().any(|way| {
+            matches!(way.finding, Finding::Opaque | Finding::Unknown | Finding::Computed(_))
         });
         ways.retain(|way| match tolerance {
             Tolerance::Strict => true,
-            Tolerance::Restyled => way.finding != Finding::Gap,
+            Tolerance::Restyled => way.finding != Finding::Opaque,
             Tolerance::Shifted => way.finding.origin().is_some(),
             Tolerance::Moved => {
                 let is_element = way
@@ -256,7 +256,7 @@ impl<'a> Search<'_, 'a> {
                 way.finding.origin().is_some()
                     && way.is_whole
                     && is_element
-                    && (way.is_own || !has_gap)
+                    && (way.is_own || !has_opaque)
                     && (way.is_on_page() || self.op.has_letters())
                     && self.is_in_same_region(way)
             }
@@ -294,9 +294,10 @@ impl<'a> Search<'_, 'a> {
             .filter_map(|view| view.tag())
             .any(|(name, _)| may_leave_its_place(name));
         let has_room = self.page.is_empty()
-            || (self.ways.is_empty() && way.seat == Seat::Scripted)
+            || (self.ways.is_empty() && way.mount == Mount::Scripted)
             || self.ways.iter().any(|known| {
-                matches!(known.finding, Finding::Unknown | Finding::Gap) || known.tag() == way.tag()
+                matches!(known.finding, Finding::Unknown | Finding::Opaque)
+                    || known.tag() == way.tag()
             });
         let is_named = !way.trail.evidence.named.is_empty();
         match way.tolerance {

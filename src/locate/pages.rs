@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::Locator;
 use crate::eval::World;
-use crate::observation::Observation;
 use crate::project::Pattern;
+use crate::request::Op;
 
 pub(crate) struct Pages<'a> {
     world: World<'a>,
@@ -18,7 +18,7 @@ impl<'a> Pages<'a> {
     }
 
     /// The locator for the page on which `op` was made.
-    pub fn of(&mut self, op: &Observation) -> &mut Locator<'a> {
+    pub fn of(&mut self, op: &Op) -> &mut Locator<'a> {
         let world = self.world;
         self.locators.entry(op.page.clone()).or_insert_with(|| {
             let url = op.page.as_deref().map(|page| &**world.arena.alloc(Pattern::segments(page)));

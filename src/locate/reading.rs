@@ -149,13 +149,13 @@ impl<'e, 'a> Reader<'e, 'a> {
             }
             Shape::Repeat(item) => self.repeat(item, states),
             // With no element of its own, it shows one of its offers or a text of its own.
-            Shape::Gap(offers) if !matches!(self.extent, Extent::Run(_)) => {
+            Shape::Opaque(offers) if !matches!(self.extent, Extent::Run(_)) => {
                 let mut after: Vec<_> =
                     offers.iter().flat_map(|offer| self.advance(offer, states.clone())).collect();
                 after.extend(states.into_iter().map(State::opened));
                 after
             }
-            Shape::Gap(_) | Shape::Element(_) => {
+            Shape::Opaque(_) | Shape::Element(_) => {
                 self.parts.push(Part::Element);
                 Vec::new()
             }

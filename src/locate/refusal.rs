@@ -6,9 +6,9 @@ use super::way::{Finding, Way};
 use crate::eval::World;
 use crate::ir::{FileId, Site};
 use crate::limits;
-use crate::observation::Observation;
 use crate::project::{Project, Unreadable};
 use crate::refusal::{Code, Refusal, quoted};
+use crate::request::Op;
 use crate::text::squash;
 
 /// Places that one refusal lists.
@@ -16,7 +16,7 @@ const MOST_PLACES: usize = 12;
 
 pub(super) fn verdict<'a>(
     world: World<'a>,
-    op: &Observation,
+    op: &Op,
     winner: Option<Way<'a>>,
     rivals: &[(Way<'a>, Option<Ruling>)],
     ways: &[Way<'a>],
@@ -95,7 +95,7 @@ pub(super) fn verdict<'a>(
 }
 
 /// The literals that equal the op's old text.
-pub(crate) fn look_alikes(project: &Project, op: &Observation) -> Vec<Site> {
+pub(crate) fn look_alikes(project: &Project, op: &Op) -> Vec<Site> {
     let modules = holders(project, op)
         .into_iter()
         .take(limits::EXPLORED_FILES)
@@ -106,7 +106,7 @@ pub(crate) fn look_alikes(project: &Project, op: &Observation) -> Vec<Site> {
 }
 
 /// A file that holds the text and cannot be read is a rival, unless the page's own markup is known.
-fn unread_rival(project: &Project, op: &Observation, way: Option<&Way>) -> Option<Refusal> {
+fn unread_rival(project: &Project, op: &Op, way: Option<&Way>) -> Option<Refusal> {
     let broken = |file: FileId, range: Site| {
         let cause = Unreadable::Unparsed(crate::lower::Unparsed::Syntax(format!(
             "near line {}",
@@ -149,7 +149,7 @@ fn unread_rival(project: &Project, op: &Observation, way: Option<&Way>) -> Optio
         })
 }
 
-pub(super) fn too_long(op: &Observation) -> Refusal {
+pub(super) fn too_long(op: &Op) -> Refusal {
     let reason = format!(
         "following {} takes more than the limit of {} evaluation steps",
         quoted(&op.old),
@@ -158,7 +158,7 @@ pub(super) fn too_long(op: &Observation) -> Refusal {
     Refusal::new(Code::Limit, reason)
 }
 
-pub(super) fn too_common(op: &Observation) -> Refusal {
+pub(super) fn too_common(op: &Op) -> Refusal {
     let reason = format!(
         "{} could reach the page through more than the limit of {} files",
         quoted(&op.old),

@@ -5,9 +5,9 @@ use super::fit::Tolerance;
 use super::origin::{self, Change, Neighbours, Obstacle};
 use super::reading::{Extent, Part, Reader, Reading};
 use super::trail::Trail;
-use crate::eval::{Evaluator, Seat, Shape, View};
+use crate::eval::{Evaluator, Mount, Shape, View};
 use crate::ir::Site;
-use crate::observation::Observation;
+use crate::request::Op;
 use crate::text::squash;
 
 #[derive(Clone)]
@@ -23,7 +23,7 @@ pub(crate) struct Way<'a> {
     /// Whether the source spells out all of the text.
     pub is_whole: bool,
     pub is_guess: bool,
-    pub seat: Seat,
+    pub mount: Mount,
     pub tolerance: Tolerance,
 }
 
@@ -42,7 +42,7 @@ pub(crate) enum Finding<'a> {
     /// Another text.
     Other,
     /// A package's component, or the page's state.
-    Gap,
+    Opaque,
     /// A value that may hold elements.
     Unknown,
 }
@@ -62,7 +62,7 @@ impl<'a> Way<'a> {
     /// Of the many ways to some unknown text, only those with the most evidence matter.
     pub(super) fn add_to(self, ways: &mut Vec<Self>) {
         let is_like = |other: &Self| {
-            !other.is_own && other.seat == self.seat && other.finding == self.finding
+            !other.is_own && other.mount == self.mount && other.finding == self.finding
         };
         if self.is_own || self.finding.origin().is_some() {
             ways.push(self);
@@ -83,17 +83,17 @@ impl<'a> Way<'a> {
 
     /// Whether it starts at the page's entry.
     pub fn is_on_page(&self) -> bool {
-        matches!(self.seat, Seat::Document | Seat::App)
+        matches!(self.mount, Mount::Document | Mount::App)
     }
 
     /// Whether the text stands in `content` itself, and not in a package's component inside it.
     pub(super) fn is_in(&self, content: &View) -> bool {
         let mut around = self.view.outward().take_while(|view| !std::ptr::addr_eq(*view, content));
-        !around.any(|view| matches!(view.opened(), Some(Shape::Gap(_))))
+        !around.any(|view| matches!(view.opened(), Some(Shape::Opaque(_))))
     }
 
     pub(super) fn is_in_package(&self) -> bool {
-        self.view.outward().any(|view| matches!(view.opened(), Some(Shape::Gap(_))))
+        self.view.outward().any(|view| matches!(view.opened(), Some(Shape::Opaque(_))))
     }
 
     /// The start tag nearest around the text.
@@ -113,9 +113,9 @@ impl<'a> Way<'a> {
 /// The ways that an arrival stands for.
 pub(super) fn ways<'a>(
     evaluator: &mut Evaluator<'a>,
-    op: &Observation,
+    op: &Op,
     arrival: &Arrival<'a>,
-    seat: Seat,
+    mount: Mount,
     tolerance: Tolerance,
 ) -> Vec<Way<'a>> {
     let &Arrival { view, trail, is_own, .. } = arrival;
@@ -127,11 +127,11 @@ pub(super) fn ways<'a>(
         is_own,
         is_whole: false,
         is_guess: false,
-        seat,
+        mount,
         tolerance,
     };
     let (content, extent) = match arrival.target {
-        Target::Gap => return vec![way(Finding::Gap)],
+        Target::Opaque => return vec![way(Finding::Opaque)],
         Target::Unknown => return vec![way(Finding::Unknown)],
         Target::Element(element) => (&element.content, Extent::Whole),
         Target::Run { content, start } => (content, Extent::Run(start)),
@@ -219,7 +219,7 @@ fn around<'p, 'a>(
 
 /// React keeps `Only {count} left` in three nodes. A Save joins them on the page, so that a second
 /// Save sends all three as the new text of one.
-fn is_garbled<'a>(op: &Observation, before: &[Part<'a>], after: &[Part<'a>]) -> bool {
+fn is_garbled<'a>(op: &Op, before: &[Part<'a>], after: &[Part<'a>]) -> bool {
     let (old, new) = (squash(&op.old), squash(&op.new));
     let is_text = |part: &&Part| !matches!(part, Part::Element);
     let (first, last) =

@@ -10,8 +10,8 @@ use super::fit::Tolerance;
 use super::reading::{Extent, Part, Reader};
 use super::way::Way;
 use crate::eval::{Evaluator, Shape, View, WILD, fits};
-use crate::observation::{Observation, Saw, Spot, Witness, shared_steps};
 use crate::project::language_of;
+use crate::request::{Op, Saw, Spot, Witness, shared_steps};
 use crate::text::squash;
 
 /// The witnesses that are asked about a way that has no rival.
@@ -57,13 +57,13 @@ impl Testimony {
 pub(super) struct Witnesses<'o, 'a> {
     /// With the number of steps that each shares with the text's path. The nearest come first.
     witnesses: Vec<(usize, &'o Witness)>,
-    op: &'o Observation,
+    op: &'o Op,
     /// By witness, the address and depth of the view that was searched, and the shift.
     sightings: FxHashMap<(usize, usize, usize, i64), Vec<Sighting<'a>>>,
 }
 
 impl<'o, 'a> Witnesses<'o, 'a> {
-    pub fn new(op: &'o Observation) -> Self {
+    pub fn new(op: &'o Op) -> Self {
         let shared = |witness: &'o Witness| {
             let paths = witness
                 .spots
@@ -229,7 +229,7 @@ fn look<'a>(
         aligner.finish().into_iter().map(|arrival| (arrival.view, arrival.target)).chain(own)
     {
         match (saw, target) {
-            (_, Target::Gap | Target::Unknown) => sightings.push(Sighting::Unknown),
+            (_, Target::Opaque | Target::Unknown) => sightings.push(Sighting::Unknown),
             (Saw::Attribute(name, seen), Target::Element(element)) => {
                 sightings.extend(evaluator.attribute(view, element, name).iter().map(|spelling| {
                     match fits(spelling, seen) {
@@ -287,7 +287,7 @@ fn distance<'a>(text: &'a View<'a>, witness: &'a View<'a>) -> usize {
     let shared = text.meeting_point(witness);
     let own =
         text.outward().take_while(|view| !shared.is_some_and(|shared| ptr::eq(*view, shared)));
-    own.filter(|view| matches!(view.opened(), Some(Shape::Gap(_)))).count()
+    own.filter(|view| matches!(view.opened(), Some(Shape::Opaque(_)))).count()
 }
 
 /// Whether the two stand in different branches of a choice that `within` makes only once.
@@ -296,7 +296,7 @@ fn are_alternatives<'a>(text: &'a View<'a>, witness: &'a View<'a>, within: &View
     let mut around =
         shared.outward().take_while(|view| !within.parent.is_some_and(|end| ptr::eq(*view, end)));
     matches!(shared.opened(), Some(Shape::Either(_)))
-        && around.all(|view| !matches!(view.opened(), Some(Shape::Repeat(_) | Shape::Gap(_))))
+        && around.all(|view| !matches!(view.opened(), Some(Shape::Repeat(_) | Shape::Opaque(_))))
 }
 
 /// Whether both are fields of one item that is not known, as in `slides[at]`, but not of the same.

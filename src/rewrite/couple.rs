@@ -48,9 +48,9 @@ pub(super) fn audit<'a>(
     let mut chunks: Vec<_> = valued.chunks(Taint::BITS as usize).collect();
     while let Some(chunk) = chunks.pop() {
         let chosen: Vec<_> = chunk.iter().map(|index| subjects[*index]).collect();
-        let followed = Cone::follow(world, &chosen);
+        let followed = Flow::follow(world, &chosen);
         // What is too much for all together may be little for each.
-        if chunk.len() > 1 && !followed.as_ref().is_ok_and(Cone::is_whole) {
+        if chunk.len() > 1 && !followed.as_ref().is_ok_and(Flow::is_whole) {
             chunks.extend(chunk.chunks(chunk.len().div_ceil(4)));
             continue;
         }
@@ -58,14 +58,14 @@ pub(super) fn audit<'a>(
             audits[*index] = followed
                 .as_ref()
                 .map_err(Clone::clone)
-                .and_then(|cone| cone.judge(bit, subjects[*index]));
+                .and_then(|flow| flow.judge(bit, subjects[*index]));
         }
     }
     audits
 }
 
 /// The files that some literals can reach, and all that is done with them there.
-struct Cone<'a> {
+struct Flow<'a> {
     world: World<'a>,
     files: Vec<FileId>,
     /// For each subject, the literals that must stay equal to it.
@@ -73,11 +73,11 @@ struct Cone<'a> {
     uses: Vec<Use<'a>>,
 }
 
-impl<'a> Cone<'a> {
-    /// Grows the cone until no watched value leaves it, and no new partner turns up.
+impl<'a> Flow<'a> {
+    /// Grows the flow until no watched value leaves it, and no new partner turns up.
     fn follow(world: World<'a>, subjects: &[Subject<'_, 'a>]) -> Result<Self, Refusal> {
         let project = world.project;
-        let mut cone = Self {
+        let mut flow = Self {
             world,
             files: Vec::new(),
             partners: vec![Vec::new(); subjects.len()],
@@ -85,20 +85,20 @@ impl<'a> Cone<'a> {
         };
         for (change, way) in subjects {
             let site = change.literal.site;
-            cone.add([site.file]);
+            flow.add([site.file]);
             if language_of(project.path(site.file)).is_some() {
-                cone.add(way.tag().map(|tag| tag.file));
-                cone.add(readers_of(project, change.literal, true));
+                flow.add(way.tag().map(|tag| tag.file));
+                flow.add(readers_of(project, change.literal, true));
             }
         }
         loop {
             let mut evaluator = Evaluator::new(world);
-            for ((change, _), partners) in subjects.iter().zip(&cone.partners) {
+            for ((change, _), partners) in subjects.iter().zip(&flow.partners) {
                 evaluator
                     .watch(partners.iter().copied().chain([change.literal]), &change.new_value());
             }
-            let leaks = evaluator.explore(&cone.files);
-            if evaluator.is_exhausted() || cone.files.len() > limits::EXPLORED_FILES {
+            let leaks = evaluator.explore(&flow.files);
+            if evaluator.is_exhausted() || flow.files.len() > limits::EXPLORED_FILES {
                 let reason = format!(
                     "following the text's other uses takes more than the limit of {} evaluation steps or {} files",
                     limits::STEPS,
@@ -106,11 +106,11 @@ impl<'a> Cone<'a> {
                 );
                 return Err(Refusal::new(Code::Limit, reason));
             }
-            cone.uses = evaluator.uses().to_vec();
-            let mut has_grown = cone.add_partners(subjects);
-            has_grown |= cone.add(leaks.into_iter().flat_map(|leak| project.receivers(leak)));
-            if !has_grown && !cone.add_ways(subjects) {
-                return Ok(cone);
+            flow.uses = evaluator.uses().to_vec();
+            let mut has_grown = flow.add_partners(subjects);
+            has_grown |= flow.add(leaks.into_iter().flat_map(|leak| project.receivers(leak)));
+            if !has_grown && !flow.add_ways(subjects) {
+                return Ok(flow);
             }
         }
     }
@@ -148,7 +148,7 @@ impl<'a> Cone<'a> {
         !files.is_empty()
     }
 
-    /// A literal that no file of the cone shows came to the page without an import.
+    /// A literal that no file of the flow shows came to the page without an import.
     fn add_ways(&mut self, subjects: &[Subject<'_, 'a>]) -> bool {
         let is_shown =
             |bit| uses_of(&self.uses, bit).any(|found| matches!(found.kind, UseKind::Shown(_)));

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{FileChange, Verified};
-use crate::host::scaffolding_in;
+use crate::impeccable::scaffolding_in;
 use crate::ir::FileId;
 use crate::lower::{Language, lower, syntax_errors};
 use crate::project::{is_generated, list};

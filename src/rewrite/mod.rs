@@ -4,12 +4,12 @@ mod couple;
 mod guard;
 mod markup;
 mod namesakes;
+mod replacement;
 mod retype;
 mod settle;
 mod sidebar;
 mod verified;
 mod verify;
-mod write;
 
 use self::couple::Audit;
 use crate::eval::World;
@@ -19,15 +19,15 @@ use crate::refusal::{Code, Refusal, quoted};
 use crate::text::Form;
 
 pub(crate) use guard::admit;
+pub(crate) use replacement::Replacement;
 pub(crate) use settle::settle;
 pub(crate) use verified::{FileChange, Verified};
-pub(crate) use write::Write;
 
 /// All that one op changes.
 #[derive(Default)]
 pub(crate) struct Rewrite<'a> {
     /// Each origin, followed by what is renamed with it.
-    pub writes: Vec<Write<'a>>,
+    pub writes: Vec<Replacement<'a>>,
     pub notes: Vec<String>,
     /// The rules that decided what is written.
     pub rules: Vec<u8>,
@@ -128,7 +128,7 @@ impl<'a> Rewrite<'a> {
     }
 }
 
-fn refuse_generated(world: World, write: &Write) -> Result<(), Refusal> {
+fn refuse_generated(world: World, write: &Replacement) -> Result<(), Refusal> {
     let (project, site) = (world.project, write.site());
     if project.text(site.file).is_ok_and(is_generated) || project.is_compiled(site.file) {
         return Err(Refusal::new(

@@ -1,7 +1,7 @@
 //! Rules 13, 14, 16 and 18 to 20: what kind of value is written, and where.
 
 use super::couple::Audit;
-use super::write::Write;
+use super::replacement::Replacement;
 use crate::eval::{Evaluator, World};
 use crate::ir::{Expr, FileId, Kind, Literal, Site, TypeFact};
 use crate::locate::{Change, Way};
@@ -21,14 +21,14 @@ pub(super) fn write<'a>(
     change: &Change<'a>,
     way: &Way,
     audit: &Audit,
-) -> Result<(Write<'a>, Option<u8>), Refusal> {
+) -> Result<(Replacement<'a>, Option<u8>), Refusal> {
     let (literal, new) = (change.literal, change.new_value());
     let is_quoted = matches!(
         literal.form,
         Form::String(..) | Form::Json | Form::Yaml(Scalar::Single | Scalar::Double)
     );
     if is_number(literal) && is_plain_number(&new) {
-        Ok((Write::code(literal.site, new.clone(), new), Some(13)))
+        Ok((Replacement::code(literal.site, new.clone(), new), Some(13)))
     } else if is_number(literal) {
         number_as_text(world, change, way, audit)
     } else if literal.among_numbers
@@ -38,11 +38,11 @@ pub(super) fn write<'a>(
     {
         let (start, end) =
             (literal.site.start - u32::from(is_quoted), literal.site.end + u32::from(is_quoted));
-        Ok((Write::code(Site { start, end, ..literal.site }, new.clone(), new), Some(20)))
+        Ok((Replacement::code(Site { start, end, ..literal.site }, new.clone(), new), Some(20)))
     } else if let Form::Bare(_) = literal.form {
         Ok((renamed(world, literal, &new)?, None))
     } else {
-        Ok((Write::Text(change.clone()), None))
+        Ok((Replacement::Text(change.clone()), None))
     }
 }
 
@@ -51,9 +51,9 @@ pub(super) fn renamed<'a>(
     world: World<'a>,
     literal: &'a Literal,
     new: &str,
-) -> Result<Write<'a>, Refusal> {
+) -> Result<Replacement<'a>, Refusal> {
     let Form::Bare(host) = literal.form else {
-        return Ok(Write::Text(Change::of_all(literal, new)));
+        return Ok(Replacement::Text(Change::of_all(literal, new)));
     };
     let is_name = new.starts_with(|char: char| !char.is_ascii_digit())
         && new.chars().all(|char| char.is_ascii_alphanumeric() || "_$".contains(char));
@@ -73,7 +73,7 @@ pub(super) fn renamed<'a>(
     {
         source = format!("{source}: {}", literal.value);
     }
-    Ok(Write::code(literal.site, source, new.to_owned()))
+    Ok(Replacement::code(literal.site, source, new.to_owned()))
 }
 
 fn number_as_text<'a>(
@@ -81,7 +81,7 @@ fn number_as_text<'a>(
     change: &Change<'a>,
     way: &Way,
     audit: &Audit,
-) -> Result<(Write<'a>, Option<u8>), Refusal> {
+) -> Result<(Replacement<'a>, Option<u8>), Refusal> {
     let (project, literal, new) = (world.project, change.literal, change.new_value());
     let display = change
         .shown_by
@@ -116,7 +116,7 @@ fn number_as_text<'a>(
         let looks_numeric =
             new.starts_with(|char: char| char.is_ascii_digit()) && !new.contains(' ');
         return Ok((
-            Write::code(literal.site, string(world, literal.site, &new, host)?, new),
+            Replacement::code(literal.site, string(world, literal.site, &new, host)?, new),
             Some(if is_in_place {
                 16
             } else if looks_numeric {
@@ -133,7 +133,10 @@ fn number_as_text<'a>(
                 Language::Markup(Dialect::Heex | Dialect::Eex) | Language::Elixir => Host::Elixir,
                 _ => Host::File,
             };
-            Ok((Write::code(display.site, string(world, display.site, &new, host)?, new), Some(14)))
+            Ok((
+                Replacement::code(display.site, string(world, display.site, &new, host)?, new),
+                Some(14),
+            ))
         }
         None => {
             let reason = format!(

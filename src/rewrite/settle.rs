@@ -1,17 +1,17 @@
 //! Settles which entries of a batch can be written together, each whole or not at all.
 
+use super::replacement::{self, Replacement};
 use super::verified::{FileChange, Verified};
-use super::write::{self, Write};
 use super::{Rewrite, verify};
 use crate::eval::World;
 use crate::ir::FileId;
 use crate::locate::Pages;
-use crate::observation::Observation;
 use crate::refusal::{Code, Refusal, quoted};
+use crate::request::Op;
 use crate::text::squash;
 
 /// An entry's ops, each with its rewrite.
-pub(crate) type Entry<'e, 'a> = Vec<(&'e Observation, &'e Rewrite<'a>)>;
+pub(crate) type Entry<'e, 'a> = Vec<(&'e Op, &'e Rewrite<'a>)>;
 
 /// Refuses the entries that conflict or do not read back, and verifies the changes of the others.
 pub(crate) fn settle<'a>(
@@ -32,7 +32,7 @@ pub(crate) fn settle<'a>(
         let mut blamed = blame(world, &standing);
         // Entries that are each fine alone can still spoil one another.
         if blamed.is_empty() {
-            let is_there = |write: &Write| {
+            let is_there = |write: &Replacement| {
                 refusal
                     .places
                     .iter()
@@ -63,7 +63,7 @@ fn blame<'a>(world: World<'a>, entries: &Standing<'_, '_, 'a>) -> Vec<(usize, Re
     }
 }
 
-fn writes<'s, 'a>(entry: &'s Entry<'_, 'a>) -> impl Iterator<Item = &'s Write<'a>> {
+fn writes<'s, 'a>(entry: &'s Entry<'_, 'a>) -> impl Iterator<Item = &'s Replacement<'a>> {
     entry.iter().flat_map(|(_, rewrite)| &rewrite.writes)
 }
 
@@ -104,8 +104,8 @@ fn refuse_conflicts<'a>(world: World<'a>, entries: &mut [Result<Entry<'_, 'a>, R
 /// Patches the files in memory, reads them again, and looks at each edited place once more.
 fn attempt<'a>(world: World<'a>, entries: &Standing<'_, '_, 'a>) -> Result<Verified, Refusal> {
     let project = world.project;
-    let patches = write::patches(world, entries.iter().flat_map(|(_, entry)| writes(entry)))?;
-    let reread = |patch: &write::Patch| Ok((patch.file, verify::reread(world, patch)?));
+    let patches = replacement::patches(world, entries.iter().flat_map(|(_, entry)| writes(entry)))?;
+    let reread = |patch: &replacement::Patch| Ok((patch.file, verify::reread(world, patch)?));
     let patched = patches.iter().map(reread).collect::<Result<Vec<_>, Refusal>>()?;
     let arena = bumpalo::Bump::new();
     let mut pages = Pages::new(World { project, arena: &arena, patched: &patched, url: None });
@@ -122,7 +122,7 @@ fn attempt<'a>(world: World<'a>, entries: &Standing<'_, '_, 'a>) -> Result<Verif
                 .at(rewrite.writes.iter().map(|write| project.place(write.site()))));
         }
     }
-    let change = |patch: write::Patch| FileChange {
+    let change = |patch: replacement::Patch| FileChange {
         path: project.path(patch.file).to_owned(),
         before: project.text(patch.file).unwrap_or_default().to_owned(),
         after: patch.after,

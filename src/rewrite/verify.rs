@@ -1,6 +1,6 @@
 //! Reads a patched file again, and checks that nothing but the edited texts has changed.
 
-use super::write::Patch;
+use super::replacement::Patch;
 use crate::eval::World;
 use crate::ir::{Kind, Module, Site, TypeFact};
 use crate::lower::lower;

@@ -54,7 +54,7 @@ impl<'a> Evaluator<'a> {
                 }
                 _ => None,
             };
-            found = found.iter().filter_map(guess).chain([Value::Later]).collect();
+            found = found.iter().filter_map(guess).chain([Value::State]).collect();
         }
         let found = self.slice(&found);
         self.library.messages.extend((!self.is_exhausted()).then_some((entry, found)));
@@ -96,7 +96,7 @@ impl<'a> Evaluator<'a> {
     fn find_message(&mut self, messages: Value<'a>, key: &str, found: &mut Vec<Value<'a>>) {
         let member = |this: &mut Self, name: &str| match this.force(messages) {
             list @ Value::List(_) => {
-                vec![this.index(list, name.parse().map_or(Value::Later, Value::number))]
+                vec![this.index(list, name.parse().map_or(Value::State, Value::number))]
             }
             object if name.contains(WILD) => this
                 .fields(object)

@@ -52,7 +52,7 @@ impl<'a> Evaluator<'a> {
             ("", "useFetch" | "useLazyFetch") => self.native(move |this, arguments| {
                 this.note_sink(this.list(arguments.0.iter().copied()), Sink::Value);
                 let body = this.served(from, arguments.at(0)).unwrap_or(Value::UNKNOWN);
-                this.extended(Value::Later, &[("data", Value::Ref(this.alloc(body)))])
+                this.extended(Value::State, &[("data", Value::Ref(this.alloc(body)))])
             }),
             ("mockjs", "mock")
             | ("msw", "json")
@@ -74,7 +74,7 @@ impl<'a> Evaluator<'a> {
                 let files = self.files_like(from, &specifier);
                 // Of many languages or pages, only those that hold a text of the batch can matter.
                 let holders = files.iter().filter(|file| project.all_holders().contains(file));
-                modules.extend(holders.map(|file| Value::Module(*file)).chain([Value::Later]));
+                modules.extend(holders.map(|file| Value::Module(*file)).chain([Value::State]));
                 files
                     .into_iter()
                     .for_each(|file| project.note_reader(file, stem_of(project.path(from))));
@@ -213,7 +213,7 @@ impl<'a> Evaluator<'a> {
             documents.retain(is_named);
         }
         let document = |(file, _, data)| {
-            self.merged(&[Value::Later, data, self.object(&[("body", Value::Module(file))])])
+            self.merged(&[Value::State, data, self.object(&[("body", Value::Module(file))])])
         };
         let documents: Vec<_> = documents.into_iter().map(document).collect();
         let one = self.either(documents);
@@ -278,7 +278,7 @@ impl<'a> Evaluator<'a> {
         let body = self.served(self.site.file, url)?;
         // Interceptors often unwrap the response, and a real server may answer in its place.
         let response =
-            self.extended(Value::Later, &[("data", body), ("json", self.constant(body))]);
+            self.extended(Value::State, &[("data", body), ("json", self.constant(body))]);
         Some(if callee.name == "fetch" { response } else { self.either([response, body]) })
     }
 

@@ -62,8 +62,8 @@ impl<'a> Evaluator<'a> {
         self.object(&[
             (TAG, tag),
             (FOUND, Value::Null),
-            ("id", Value::Later),
-            ("class", Value::Later),
+            ("id", Value::State),
+            ("class", Value::State),
             (attribute, value),
         ])
     }
@@ -104,7 +104,7 @@ impl<'a> Evaluator<'a> {
         let replaces = matches!(member, "textContent" | "innerText" | "innerHTML");
         let owner = match self.force(owner) {
             element @ Value::Object(_) if self.is_dom(element) => element,
-            _ => self.found_element("", "class", Value::Later),
+            _ => self.found_element("", "class", Value::State),
         };
         // An element that is made only to parse markup gives its children away.
         if member == "innerHTML" && self.get(owner, FOUND).is_none() {

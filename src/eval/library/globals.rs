@@ -15,7 +15,7 @@ impl<'a> Evaluator<'a> {
     ) -> Option<Value<'a>> {
         let props = move || scope.find(PROPS).map_or(Value::UNKNOWN, |(props, _)| props);
         Some(match name {
-            "%later" => Value::Later,
+            "%state" => Value::State,
             "%each" => self.native(|this, arguments| this.repeat(arguments.at(0), arguments.at(1))),
             "%html" => self.native(|this, arguments| this.html(arguments.at(0))),
             "%typeof" => self.native(|this, arguments| this.each(arguments.at(0), Self::type_of)),
@@ -81,7 +81,7 @@ impl<'a> Evaluator<'a> {
             "RegExp" => self.native(|this, arguments| {
                 let flags = this.known(arguments.at(1)).unwrap_or_default();
                 let pattern = this.known(arguments.at(0));
-                pattern.map_or(Value::Later, |pattern| Value::Regex(this.alloc((pattern, flags))))
+                pattern.map_or(Value::State, |pattern| Value::Regex(this.alloc((pattern, flags))))
             }),
             "Promise" => {
                 let identity = self.identity();
@@ -141,7 +141,7 @@ impl<'a> Evaluator<'a> {
             return Value::UNKNOWN;
         };
         let Some(Pattern::Name(resolve)) = function.params.first() else { return Value::UNKNOWN };
-        let scope = self.enter(&function.body, scope, &function.params, &[Value::Later; 2]);
+        let scope = self.enter(&function.body, scope, &function.params, &[Value::State; 2]);
         let mut calls = Vec::new();
         self.find_in_block(
             &function.body,
@@ -149,7 +149,7 @@ impl<'a> Evaluator<'a> {
             &|expr| matches!(expr.called(), Some((name, [_])) if *name == **resolve),
             &mut calls,
         );
-        self.call(executor, &[Value::Later; 2]);
+        self.call(executor, &[Value::State; 2]);
         let values: Vec<_> = calls
             .iter()
             .filter_map(|(call, scope)| Some(self.eval(&call.called()?.1[0], scope)))
@@ -223,7 +223,7 @@ impl<'a> Evaluator<'a> {
             Value::Bool(_) => "boolean",
             Value::Null => "undefined",
             _ if value.is_function() => "function",
-            _ if value.is_unknown() => return Value::Later,
+            _ if value.is_unknown() => return Value::State,
             _ => "object",
         };
         self.computed(name, 0)

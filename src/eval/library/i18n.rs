@@ -85,7 +85,7 @@ impl<'a> Evaluator<'a> {
                         this.node(
                             "",
                             Some(wrapped.at(0)),
-                            this.merged(&[Value::Later, props.at(0), given]),
+                            this.merged(&[Value::State, props.at(0), given]),
                         )
                     })
                 })
@@ -122,7 +122,7 @@ impl<'a> Evaluator<'a> {
                     .map(|name| this.member(arguments.at(0), name));
                 let translator =
                     Translator { namespace: this.known(namespace), ..new(Syntax::I18next) };
-                this.translate(translator, key, this.merged(&[Value::Later, tags, values]), true)
+                this.translate(translator, key, this.merged(&[Value::State, tags, values]), true)
                     .unwrap_or(Value::UNKNOWN)
             }),
             (_, "I18nT") => self.native(move |this, arguments| {
@@ -223,7 +223,7 @@ impl<'a> Evaluator<'a> {
         match self.translate(translator, key, values, true) {
             Some(message) if is_loaded => message,
             Some(message) => self.either([message, default]),
-            None => self.either([default, Value::Later]),
+            None => self.either([default, Value::State]),
         }
     }
 
@@ -283,7 +283,7 @@ impl<'a> Evaluator<'a> {
         let message = self.each(message, |this, message| match message {
             Value::List([variants]) if syntax == Syntax::Paraglide => {
                 let variants = this.member(variants.value, "match");
-                this.index(variants, Value::Later)
+                this.index(variants, Value::State)
             }
             _ => message,
         });
@@ -317,7 +317,7 @@ impl<'a> Evaluator<'a> {
                     Part::Value(name) => name
                         .as_ref()
                         .and_then(|name| this.get(values, this.intern(name)))
-                        .unwrap_or(Value::Later),
+                        .unwrap_or(Value::State),
                     Part::Choice(forms) => {
                         for (field, _) in this.fields(values).known {
                             this.note_count(field.value);

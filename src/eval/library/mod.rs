@@ -168,11 +168,11 @@ impl<'a> Evaluator<'a> {
             let (props, class) = (arguments.at(0), this.member(arguments.at(0), "class"));
             let children = this.lazy(move |this| {
                 let children = this.member(props, CHILDREN);
-                this.call(children, &[Value::Later])
+                this.call(children, &[Value::State])
             });
             let props = this.extended(
                 props,
-                &[("class", this.list([class, Value::Later])), (CHILDREN, children)],
+                &[("class", this.list([class, Value::State])), (CHILDREN, children)],
             );
             match this.path(arguments.at(0), &["as"]) {
                 Value::Text(asked) if tag != "a" => this.node(asked.text, None, props),
@@ -191,7 +191,7 @@ impl<'a> Evaluator<'a> {
                     .any(|name| matches!(this.path(props, &[name]), Value::Bool(true)));
             let has_no_tag = !matches!(child, Value::Text(_));
             match this.path(props, &["tag"]) {
-                _ if is_bare && has_no_tag => this.call(child, &[Value::Later]),
+                _ if is_bare && has_no_tag => this.call(child, &[Value::State]),
                 Value::Text(tag) => this.call(this.element_like(tag.text), &[props]),
                 _ => this.call(this.element_like("a"), &[props]),
             }

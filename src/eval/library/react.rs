@@ -11,7 +11,7 @@ use crate::ir::{CHILDREN, FileId};
 /// Whether a package's component makes its child take its place.
 pub(in crate::eval) fn clones_child<'a>(evaluator: &mut Evaluator<'a>, node: &'a Node<'a>) -> bool {
     evaluator.get(node.props, "asChild").is_some()
-        || super::super::gap::may_leave_its_place(node.name)
+        || super::super::opaque::may_leave_its_place(node.name)
 }
 
 impl<'a> Evaluator<'a> {
@@ -66,7 +66,7 @@ impl<'a> Evaluator<'a> {
             (_, "cloneElement") => {
                 self.native(|this, arguments| this.clone_element(arguments.at(0), arguments.at(1)))
             }
-            (_, "isValidElement") => self.constant(Value::Later),
+            (_, "isValidElement") => self.constant(Value::State),
             (_, "Children") => self.children_helpers(),
             (_, "createPortal") => self.native(|this, arguments| this.portal(arguments.at(0))),
             (_, "Suspense") => self.native(|this, arguments| {
@@ -97,7 +97,7 @@ impl<'a> Evaluator<'a> {
             (_, "cva" | "tv") => self.native(|this, arguments| {
                 this.native(move |this, variants| {
                     this.note_sink(variants.at(0), Sink::Name);
-                    this.list([arguments.at(0), Value::Later])
+                    this.list([arguments.at(0), Value::State])
                 })
             }),
             ("solid-js", "createSignal") => self.native(|this, arguments| {
@@ -164,7 +164,7 @@ impl<'a> Evaluator<'a> {
         let (file, key) = (self.site.file, self.call_key());
         let value = self.lazy(move |this| {
             let stored = this.stored_values(file, key);
-            this.either([initial, Value::Later].into_iter().chain(stored))
+            this.either([initial, Value::State].into_iter().chain(stored))
         });
         let setter = self.native(move |this, arguments| {
             let new = this.made(arguments.at(0), &[value]);
@@ -235,7 +235,7 @@ impl<'a> Evaluator<'a> {
             let class = this.member(node.props, "className");
             let props = this.extended(
                 this.merged(&[node.props, more]),
-                &[("className", this.list([class, Value::Later]))],
+                &[("className", this.list([class, Value::State]))],
             );
             this.place(Node { props, frame: this.frame, ..*node })
         })
@@ -251,7 +251,7 @@ impl<'a> Evaluator<'a> {
             this.map(children, arguments.at(1))
         });
         self.extended(
-            Value::Later,
+            Value::State,
             &[("toArray", to_array), ("map", map), ("only", self.identity())],
         )
     }
@@ -278,6 +278,6 @@ impl<'a> Evaluator<'a> {
             let data = this.call(loader, &[arguments.at(0)]);
             Value::Ref(this.alloc(data))
         });
-        self.extended(Value::Later, &[("data", data)])
+        self.extended(Value::State, &[("data", data)])
     }
 }

@@ -113,7 +113,7 @@ impl<'a> Evaluator<'a> {
                 };
                 let view = this.provided(OUTLET).unwrap_or_else(|| routed(this));
                 let slot =
-                    this.object(&[("Component", this.constant(view)), ("route", Value::Later)]);
+                    this.object(&[("Component", this.constant(view)), ("route", Value::State)]);
                 this.get(arguments.at(0), CHILDREN)
                     .map_or(view, |children| this.call(children, &[slot]))
             }),
@@ -370,6 +370,6 @@ impl<'a> Evaluator<'a> {
                 other => other,
             };
         }
-        self.node("", Some(component), Value::Later)
+        self.node("", Some(component), Value::State)
     }
 }

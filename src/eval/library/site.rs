@@ -1,7 +1,7 @@
 //! Site generators: what their themes show of the settings and of other documents.
 
 use super::super::Evaluator;
-use super::super::gap::may_show;
+use super::super::opaque::may_show;
 use super::super::value::Value;
 use crate::ir::{CHILDREN, Expr, FRONT_MATTER, FileId, Kind, Tag};
 use crate::lower::Language;
@@ -89,7 +89,7 @@ impl<'a> Evaluator<'a> {
                 match field.name {
                     "theme" | "themeConfig" => pending.push(field.value),
                     name if may_show(name, false) => {
-                        settings.push(self.part_of_gap(name, field.value))
+                        settings.push(self.opaque_part(name, field.value))
                     }
                     _ => {}
                 }
@@ -99,10 +99,10 @@ impl<'a> Evaluator<'a> {
         for (field, _) in self.fields(front_matter).known {
             let has_parts = may_show(field.name, false)
                 && matches!(self.force(field.value), Value::Object(_) | Value::List(_));
-            settings.extend(has_parts.then(|| self.part_of_gap(field.name, field.value)));
+            settings.extend(has_parts.then(|| self.opaque_part(field.name, field.value)));
         }
         let headings = self.headings(page, &["h2", "h3", "h4"]);
-        settings.push(self.part_of_gap("toc", headings));
+        settings.push(self.opaque_part("toc", headings));
         // Menus show the titles of other pages.
         let is_page =
             |file: &&FileId| matches!(project.language(**file), Language::Markdown { .. });

@@ -88,12 +88,12 @@ impl<'a> Evaluator<'a> {
         let (file, key) = (self.site.file, self.call_key());
         let state = self.lazy(move |this| {
             let set = this.native(move |this, arguments| {
-                let changed = this.call(arguments.at(0), &[Value::Later]);
+                let changed = this.call(arguments.at(0), &[Value::State]);
                 this.store(file, key, (&[], Change::Set, changed));
                 this.note_leak(file, changed);
                 Value::Null
             });
-            let initial = this.call(define, &[set, Value::Later]);
+            let initial = this.call(define, &[set, Value::State]);
             let initial = this.reactive(initial);
             let later = this
                 .stored_values(file, key)
@@ -122,7 +122,7 @@ impl<'a> Evaluator<'a> {
                 this.lazy(move |this| this.call(getter, &[state]))
             });
             let actions = this.member(definition, "actions");
-            this.merged(&[Value::Later, actions, getters, state])
+            this.merged(&[Value::State, actions, getters, state])
         });
         self.extended(store, &[(CALL, self.constant(store))])
     }

@@ -46,9 +46,9 @@ impl<'a> Evaluator<'a> {
             Value::List(this.at_least(Times::Maybe, columns))
         });
         let groups = self.lazy(move |this| {
-            let header = this.native(|this, column| this.cell(column.at(0), Value::Later));
+            let header = this.native(|this, column| this.cell(column.at(0), Value::State));
             let headers = this.map(columns, header);
-            this.list([this.extended(Value::Later, &[("headers", headers)])])
+            this.list([this.extended(Value::State, &[("headers", headers)])])
         });
         let rows = self.lazy(move |this| {
             let row = this.native(move |this, item| this.row(item.at(0), columns));
@@ -56,16 +56,16 @@ impl<'a> Evaluator<'a> {
             let items = this.shuffled(items);
             this.map(items, row)
         });
-        let model = self.constant(self.extended(Value::Later, &[("rows", rows)]));
+        let model = self.constant(self.extended(Value::State, &[("rows", rows)]));
         self.extended(
-            Value::Later,
+            Value::State,
             &[("getHeaderGroups", self.constant(groups)), ("getRowModel", model)],
         )
     }
 
     fn row(&mut self, item: Value<'a>, columns: Value<'a>) -> Value<'a> {
         let value = self.native(move |this, key| this.index(item, key.at(0)));
-        let row = self.extended(Value::Later, &[("original", item), ("getValue", value)]);
+        let row = self.extended(Value::State, &[("original", item), ("getValue", value)]);
         let cells = self.lazy(move |this| {
             this.map(columns, this.native(move |this, column| this.cell(column.at(0), row)))
         });
@@ -79,14 +79,14 @@ impl<'a> Evaluator<'a> {
             match ["accessorFn", "accessorKey"].iter().find_map(|name| this.get(definition, name)) {
                 Some(read) if this.force(read).is_function() => this.call(read, &[item]),
                 Some(key) => this.index(item, key),
-                None => Value::Later,
+                None => Value::State,
             }
         });
         let definition = self.merged(&[self.object(&[("cell", value)]), definition]);
         let (column, value) =
-            (self.extended(Value::Later, &[("columnDef", definition)]), self.constant(value));
+            (self.extended(Value::State, &[("columnDef", definition)]), self.constant(value));
         let cell = self.extended(
-            Value::Later,
+            Value::State,
             &[("column", column), ("row", row), ("getValue", value), ("renderValue", value)],
         );
         self.extended(cell, &[("getContext", self.constant(cell))])

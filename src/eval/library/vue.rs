@@ -207,7 +207,7 @@ impl<'a> Evaluator<'a> {
         let computed = self.lazy(move |this| {
             let getters = this.member(options, "computed");
             this.map_values(getters, |this, getter| {
-                this.lazy(move |this| this.call(getter, &[Value::Later]))
+                this.lazy(move |this| this.call(getter, &[Value::State]))
             })
         });
         let methods = self.member(options, "methods");
@@ -251,7 +251,7 @@ impl<'a> Evaluator<'a> {
     fn setup(&mut self, options: Value<'a>, props: Value<'a>) -> Value<'a> {
         let slots = self.lazy(move |this| this.slots(props));
         let context =
-            self.extended(Value::Later, &[("slots", slots), ("emit", self.emitter(props, "@"))]);
+            self.extended(Value::State, &[("slots", slots), ("emit", self.emitter(props, "@"))]);
         self.get(options, "setup").map_or(Value::Null, |setup| self.call(setup, &[props, context]))
     }
 

@@ -1,14 +1,14 @@
 //! Lays views against a path, and finds every place in them that the path may lead to.
 
-mod gaps;
+mod opaque;
 
 use std::ptr;
 
 use super::count::{Count, Tally};
 use super::fit::{self, Fit, Tolerance};
 use super::trail::{Anchor, Trail};
-use crate::eval::{Element, Evaluator, Root, Seat, Shape, View};
-use crate::observation::{Spot, Step};
+use crate::eval::{Element, Evaluator, Mount, Root, Shape, View};
+use crate::request::{Spot, Step};
 use crate::text::{Dialect, is_space};
 
 /// How many of a framework's own elements may stand around an app.
@@ -29,7 +29,7 @@ pub(super) enum Target<'a> {
     /// The text starts at this part of `content`, or at any part.
     Run { content: &'a View<'a>, start: Option<&'a View<'a>> },
     /// A package's component or the page's state, which may have texts of their own.
-    Gap,
+    Opaque,
     /// A value that could hold the rest of the path.
     Unknown,
 }
@@ -63,7 +63,7 @@ pub(super) struct Aligner<'e, 'a> {
     tolerance: Tolerance,
     /// The step that a run of text counts as.
     span: Step,
-    gaps: gaps::Memory,
+    gaps: opaque::Memory,
     arrivals: Vec<Arrival<'a>>,
 }
 
@@ -80,7 +80,7 @@ impl<'e, 'a> Aligner<'e, 'a> {
             spot,
             tolerance,
             span,
-            gaps: gaps::Memory::default(),
+            gaps: opaque::Memory::default(),
             arrivals: Vec::new(),
         }
     }
@@ -89,21 +89,21 @@ impl<'e, 'a> Aligner<'e, 'a> {
         self.arrivals
     }
 
-    pub fn start_at_root(&mut self, Root { view, seat }: Root<'a>) {
+    pub fn start_at_root(&mut self, Root { view, mount }: Root<'a>) {
         let path = &self.spot.path;
         let is_mount = |step: &&Step| step.tag == "div" || step.id.is_some();
-        let depths = match seat {
+        let depths = match mount {
             _ if path.first().is_some_and(|step| step.is_loose) => 0..=0,
-            Seat::Document => 0..=0,
-            Seat::App => 0..=path.iter().take(MOUNT_DEPTH).take_while(is_mount).count(),
+            Mount::Document => 0..=0,
+            Mount::App => 0..=path.iter().take(MOUNT_DEPTH).take_while(is_mount).count(),
             _ => 0..=path.len().saturating_sub(1),
         };
         for depth in depths {
             let is_mounted = path[..depth].last().is_none_or(|step| {
                 matches!(step.id.as_deref(), Some("root" | "app" | "__next" | "__nuxt"))
             });
-            let parent = match seat {
-                Seat::Document | Seat::App => Parent::Own,
+            let parent = match mount {
+                Mount::Document | Mount::App => Parent::Own,
                 _ if is_mounted => Parent::Orderly,
                 _ => Parent::Choosing,
             };
@@ -167,7 +167,7 @@ impl<'e, 'a> Aligner<'e, 'a> {
                 }
                 self.arrive(
                     view,
-                    if is_state { Target::Gap } else { Target::Unknown },
+                    if is_state { Target::Opaque } else { Target::Unknown },
                     among.trail,
                     false,
                 );
@@ -182,7 +182,7 @@ impl<'e, 'a> Aligner<'e, 'a> {
             }
             Shape::Repeat(item) => before.after_loop(self.scan(item, among, before.in_loop())),
             Shape::Element(element) => self.scan_element(view, element, among, before),
-            Shape::Gap(offers) => self.scan_gap(view, offers, among, before),
+            Shape::Opaque(offers) => self.scan_opaque(view, offers, among, before),
         }
     }
 
@@ -226,7 +226,7 @@ impl<'e, 'a> Aligner<'e, 'a> {
             outer.depth == depth
                 && !outer.is_open
                 && !self.spot.path[depth].is_loose
-                && !around.any(|view| matches!(view.opened(), Some(Shape::Gap(_))))
+                && !around.any(|view| matches!(view.opened(), Some(Shape::Opaque(_))))
         };
         trail.evidence.named.has(depth) || is_child()
     }

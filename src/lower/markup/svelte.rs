@@ -291,7 +291,7 @@ fn prop(lowerer: &mut Lowerer, attribute: &Attribute) -> Option<Property> {
         }
         Some(("bind", name)) => {
             // The user or the component can change it.
-            let changed = value(lowerer, name).assign(site.name("%later"));
+            let changed = value(lowerer, name).assign(site.name("%state"));
             Property::named(name, site.unknown().choose(changed, value(lowerer, name)))
         }
         Some(("let", _)) => return None,

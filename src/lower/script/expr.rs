@@ -213,7 +213,7 @@ impl Script<'_, '_> {
             for member in
                 children(left).into_iter().filter(|part| part.kind().ends_with("_expression"))
             {
-                parts.push(self.expr(member).assign(site.name("%later")));
+                parts.push(self.expr(member).assign(site.name("%state")));
             }
             return Kind::Unknown(parts);
         }

@@ -11,7 +11,7 @@ use regex_lite::Regex;
 use serde_json::Value;
 use tree_sitter::{Language, Node, Parser};
 
-use crate::host::folder::read_json;
+use crate::impeccable::folder::read_json;
 
 /// Why the host fails a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::{Batch, folder, items, path, surroundings, text};
 use crate::limits;
-use crate::observation::{Detail, Hint, Observation, Run, Saw, Spot, Step, Witness, shared_steps};
 use crate::refusal::{Code, Refusal, quoted};
+use crate::request::{Detail, Hint, Op, Run, Saw, Spot, Step, Witness, shared_steps};
 use crate::text::{is_space, squash};
 
 /// What the overlay and the browser leave in a text when an edit goes wrong.
@@ -25,7 +25,7 @@ const NO_BREAK_SPACE: char = '\u{a0}';
 /// An entry's id, and what each of its ops saw.
 pub(crate) struct Observed<'b> {
     pub id: &'b str,
-    pub ops: Vec<Result<Observation, Refusal>>,
+    pub ops: Vec<Result<Op, Refusal>>,
 }
 
 /// The mark of the overlay or the browser that `text` holds.
@@ -51,7 +51,7 @@ pub(crate) fn observe<'b>(root: &Path, batch: &'b Batch) -> Vec<Observed<'b>> {
             let is_same = |other: &&Value| {
                 ["ref", "originalText", "newText"].iter().all(|key| other[key] == op[key])
             };
-            Op {
+            Sent {
                 op,
                 fuller: items(&fuller["ops"]).iter().find(is_same).unwrap_or(op),
                 picked: &entry["element"],
@@ -97,7 +97,7 @@ fn allow_for_staged_edits(entries: &mut [Observed]) {
 }
 
 /// One op's JSON.
-struct Op<'j> {
+struct Sent<'j> {
     op: &'j Value,
     /// The same op in the evidence file.
     fuller: &'j Value,
@@ -105,12 +105,12 @@ struct Op<'j> {
     picked: &'j Value,
 }
 
-impl<'j> Op<'j> {
+impl<'j> Sent<'j> {
     fn get(&self, key: &str) -> &'j Value {
         if self.fuller[key].is_null() { &self.op[key] } else { &self.fuller[key] }
     }
 
-    fn read(&self, page: Option<&str>) -> Result<Observation, Refusal> {
+    fn read(&self, page: Option<&str>) -> Result<Op, Refusal> {
         let (old, new) = self.texts()?;
         let mut steps = match self.op["selector"].as_str() {
             Some(selector) => path::selector(selector),
@@ -125,13 +125,13 @@ impl<'j> Op<'j> {
         }
         let last_seen = self.get("leaf")["originalText"].as_str();
         let is_saved_twice = last_seen.is_some_and(|seen| squash(seen) != squash(&old));
-        let mut observation = Observation {
+        let mut observation = Op {
             is_saved_twice,
             page: page.map(str::to_owned),
             old,
             new,
             hint: self.hint(),
-            ..Observation::default()
+            ..Op::default()
         };
         if steps.last().is_none_or(|last| last.detail == Detail::Selector) {
             if steps.is_empty() {

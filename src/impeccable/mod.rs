@@ -7,6 +7,7 @@ pub(crate) mod compose;
 mod event;
 mod folder;
 mod launcher;
+pub(crate) mod live;
 mod observe;
 pub(crate) mod overlay;
 mod path;

@@ -2,7 +2,7 @@
 
 /// One retyped text.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Observation {
+pub(crate) struct Op {
     /// The page's URL.
     pub page: Option<String>,
     /// Where it stood. There are two where the evidence leaves that open.
@@ -82,7 +82,7 @@ pub(crate) enum Saw {
     Attribute(&'static str, String),
 }
 
-impl Observation {
+impl Op {
     /// A text without letters has twins by chance.
     pub fn has_letters(&self) -> bool {
         self.old.contains(char::is_alphabetic)

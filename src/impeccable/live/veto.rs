@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::record::Verdict;
 use crate::engine::Plan;
-use crate::host::{Batch, Files, Objection, Verifier, edits};
+use crate::impeccable::{Batch, Files, Objection, Verifier, edits};
 use crate::refusal::{Code, Refusal};
 use crate::rewrite::Verified;
 use crate::workflow::Author;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Files;
 use super::op::{Op, collapse, place, quoted};
-use crate::host::{Batch, items};
+use crate::impeccable::{Batch, items};
 use crate::outcome::Place;
 
 /// In the order searched. The files of the root itself come last.

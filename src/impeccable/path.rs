@@ -1,7 +1,7 @@
 //! DOM paths as the overlay spells them, and as a person does.
 
 use super::compose::CLASSES_IN_A_STEP;
-use crate::observation::{Detail, Step};
+use crate::request::{Detail, Step};
 
 const NTH: &str = ":nth-of-type(";
 

@@ -7,7 +7,7 @@ use super::{path, text};
 use crate::limits;
 use crate::lower::markup::scan::parse;
 use crate::lower::markup::tree::{Element, Node};
-use crate::observation::{Detail, Run, Saw, Spot, Step, Witness, shared_steps};
+use crate::request::{Detail, Run, Saw, Spot, Step, Witness, shared_steps};
 use crate::text::{Dialect, Form, decode, squash};
 
 /// The attributes that tell items of a list apart.

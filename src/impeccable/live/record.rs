@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::veto::HostVeto;
 use crate::commit::{State, state};
 use crate::error::Error;
-use crate::host::{Batch, Reply};
+use crate::impeccable::{Batch, Reply};
 use crate::outcome::{Failure, Outcome};
 use crate::refusal::Code;
 

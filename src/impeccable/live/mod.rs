@@ -17,7 +17,7 @@ use self::record::{Handoff, Record, Verdict};
 use self::veto::HostVeto;
 use crate::commit::State;
 use crate::error::Error;
-use crate::host::{
+use crate::impeccable::{
     Batch, Buffer, Client, Event, Phase, Reply, Transaction, Unanswered, same_edits, token,
 };
 use crate::outcome::{Failure, Outcome};

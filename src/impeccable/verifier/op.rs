@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use serde_json::Value;
 
-use crate::host::{items, text};
+use crate::impeccable::{items, text};
 use crate::outcome::Place;
 
 pub(super) struct Op {

@@ -118,7 +118,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A gap within a gap, which shows what `content` holds.
-    pub(super) fn part_of_gap(&mut self, name: &'a str, content: Value<'a>) -> Value<'a> {
+    pub(super) fn opaque_part(&mut self, name: &'a str, content: Value<'a>) -> Value<'a> {
         let props = self.object(&[("content", content)]);
         let site = crate::ir::Site::default();
         Value::Node(self.alloc(Node {
@@ -150,7 +150,7 @@ impl<'a> Evaluator<'a> {
                             Value::Object(_)
                                 if item.address().is_some_and(|address| seen.insert(address)) =>
                             {
-                                found.push(self.part_of_gap(ITEM, *item))
+                                found.push(self.opaque_part(ITEM, *item))
                             }
                             _ => inside.push(*item),
                         }
@@ -236,7 +236,7 @@ impl<'a> Evaluator<'a> {
                     Value::Closure(closure)
                         if is_named || (depth < 2 && !closure.scope.is_module()) || depth == 0 =>
                     {
-                        add(self.call(*option, &[Value::Later; 2]), is_named);
+                        add(self.call(*option, &[Value::State; 2]), is_named);
                     }
                     Value::Object(_) => {
                         let fields = self.fields(*option).known.into_iter().map(|(field, _)| field);

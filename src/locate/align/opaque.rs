@@ -33,7 +33,7 @@ enum Attempt {
 
 /// A gap at one step of the path.
 #[derive(Clone, Copy)]
-struct Gap<'a> {
+struct Opaque<'a> {
     view: &'a View<'a>,
     traits: &'a Traits<'a>,
     made: Steps,
@@ -44,14 +44,14 @@ struct Gap<'a> {
 }
 
 impl<'a> Aligner<'_, 'a> {
-    pub(super) fn scan_gap(
+    pub(super) fn scan_opaque(
         &mut self,
         view: &'a View<'a>,
         offers: &'a [View<'a>],
         among: Among<'a>,
         before: Tally,
     ) -> Tally {
-        let gap = self.meet_gap(view, among, before);
+        let gap = self.meet_opaque(view, among, before);
         let trail =
             among.trail.confirming(among.depth, gap.is_seated, gap.is_seated && gap.is_placed);
         let evidence = among.trail.evidence;
@@ -79,7 +79,7 @@ impl<'a> Aligner<'_, 'a> {
         Tally { likely, ..before.after_unknown() }
     }
 
-    fn meet_gap(&mut self, view: &'a View<'a>, among: Among<'a>, before: Tally) -> Gap<'a> {
+    fn meet_opaque(&mut self, view: &'a View<'a>, among: Among<'a>, before: Tally) -> Opaque<'a> {
         let (path, traits) = (&self.spot.path, self.evaluator.traits(view));
         let Memory { made, makers, .. } = &mut self.gaps;
         let steps = || fit::steps_made_by(traits, path, makers.get_or_init(|| fit::makers(path)));
@@ -87,7 +87,7 @@ impl<'a> Aligner<'_, 'a> {
         let is_placed = !traits.may_be_hidden && self.position(among, before) == Some(true);
         let nth = path.get(among.depth).and_then(|step| step.nth);
         let is_told = !traits.may_be_hidden && nth.is_some_and(|nth| is_telling(among.parent, nth));
-        Gap {
+        Opaque {
             view,
             traits,
             made,
@@ -99,7 +99,7 @@ impl<'a> Aligner<'_, 'a> {
     /// The text may be one of the gap's own, or any that it is offered.
     fn arrive_at_texts(
         &mut self,
-        gap: Gap<'a>,
+        gap: Opaque<'a>,
         offers: &'a [View<'a>],
         depth: usize,
         trail: Trail<'a>,
@@ -108,7 +108,7 @@ impl<'a> Aligner<'_, 'a> {
         let shows_children =
             gap.traits.has_children && gap.is_seated && depth + 1 >= self.spot.path.len();
         if !gap.traits.is_mute && !shows_children {
-            self.arrive(gap.view, Target::Gap, trail, false);
+            self.arrive(gap.view, Target::Opaque, trail, false);
         }
         for offer in offers {
             self.arrive(offer, Target::Run { content: offer, start: None }, trail, false);
@@ -116,7 +116,7 @@ impl<'a> Aligner<'_, 'a> {
     }
 
     /// Tries the offers inside each element that the gap may have made.
-    fn scan_inside(&mut self, gap: Gap<'a>, offers: &[&'a View<'a>], among: Among<'a>) {
+    fn scan_inside(&mut self, gap: Opaque<'a>, offers: &[&'a View<'a>], among: Among<'a>) {
         let path = &self.spot.path;
         if offers.is_empty() || path.get(among.depth).is_some_and(|step| step.is_loose) {
             return;
@@ -144,7 +144,7 @@ impl<'a> Aligner<'_, 'a> {
     /// Tries the offers where the gap makes no element, and gives the likely count after it.
     fn scan_in_place(
         &mut self,
-        gap: Gap<'a>,
+        gap: Opaque<'a>,
         offers: &[&'a View<'a>],
         among: Among<'a>,
         before: Tally,

@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::{Files, Objection, Verifier, files};
-use crate::host::{Batch, items, text};
+use crate::impeccable::{Batch, items, text};
 
 /// `COPYBACK_VERDICTS=FILE cargo test --lib verifier` checks another file of such cases.
 #[test]

@@ -11,7 +11,7 @@ use crate::text::{Edit, encode, splice};
 
 /// One change of the source.
 #[derive(Clone, PartialEq)]
-pub(crate) enum Write<'a> {
+pub(crate) enum Replacement<'a> {
     /// Edits of a literal's text, which are yet to be spelled.
     Text(Change<'a>),
     /// A literal whose value is `text`, in place of the code at `site`.
@@ -26,7 +26,7 @@ pub(super) struct Patch {
     pub values: Vec<(Site, String)>,
 }
 
-impl<'a> Write<'a> {
+impl<'a> Replacement<'a> {
     pub(super) fn code(site: Site, source: String, text: String) -> Self {
         Self::Code { site, source, text }
     }
@@ -67,11 +67,11 @@ impl<'a> Write<'a> {
 /// Rules 5, 12, 16 and 17: spells writes that do not conflict.
 pub(super) fn patches<'w, 'a: 'w>(
     world: World<'a>,
-    writes: impl Iterator<Item = &'w Write<'a>>,
+    writes: impl Iterator<Item = &'w Replacement<'a>>,
 ) -> Result<Vec<Patch>, Refusal> {
-    let mut merged: BTreeMap<Site, Write> = BTreeMap::new();
+    let mut merged: BTreeMap<Site, Replacement> = BTreeMap::new();
     for write in writes {
-        if let (Write::Text(known), Write::Text(change)) =
+        if let (Replacement::Text(known), Replacement::Text(change)) =
             (merged.entry(write.site()).or_insert_with(|| write.clone()), write)
             && known.extent != change.extent
         {
@@ -87,7 +87,7 @@ pub(super) fn patches<'w, 'a: 'w>(
         }
     }
     let merged: Vec<_> = merged.into_values().collect();
-    let patch = |writes: &[Write]| {
+    let patch = |writes: &[Replacement]| {
         let file = writes[0].site().file;
         let before = world
             .project
@@ -96,14 +96,16 @@ pub(super) fn patches<'w, 'a: 'w>(
         let mut edits = Vec::new();
         for write in writes {
             match write {
-                Write::Text(Change { literal, edits: own, .. }) => {
+                Replacement::Text(Change { literal, edits: own, .. }) => {
                     let spelled = encode(literal.form, before, literal.site.range(), own);
                     edits.extend(
                         spelled
                             .ok_or_else(|| unspellable(world, literal.site, &write.new_value()))?,
                     );
                 }
-                Write::Code { site, source, .. } => edits.push(Edit::new(site.range(), source)),
+                Replacement::Code { site, source, .. } => {
+                    edits.push(Edit::new(site.range(), source))
+                }
             }
         }
         let values = writes.iter().map(|write| (write.site(), write.new_value())).collect();

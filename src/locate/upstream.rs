@@ -8,8 +8,8 @@ use crate::eval::{Evaluator, Root};
 use crate::ir::FileId;
 use crate::limits;
 use crate::lower::{Grammar, Language};
-use crate::observation::Observation;
 use crate::project::{Project, Route, language_of, stem_of};
+use crate::request::Op;
 
 /// More files would have to be run than the limit allows.
 pub(super) struct TooMany;
@@ -17,11 +17,11 @@ pub(super) struct TooMany;
 /// Runs the files through which a text of `op` can reach the page of `routes`, and gives their views.
 pub(super) fn roots<'a>(
     evaluator: &mut Evaluator<'a>,
-    op: &Observation,
+    op: &Op,
     routes: &[Route],
 ) -> Result<Vec<Root<'a>>, TooMany> {
     let project = evaluator.world.project;
-    let mut cone = Cone {
+    let mut upstream = Upstream {
         project,
         routes,
         on_page: FxHashMap::default(),
@@ -37,14 +37,14 @@ pub(super) fn roots<'a>(
     let patched = evaluator.world.patched;
     holders.retain(|file| {
         (patched.is_empty() || patched.iter().any(|(patched, _)| patched == file))
-            && cone.is_on_page(*file)
+            && upstream.is_on_page(*file)
     });
     project.lower_ahead(&holders);
     for file in holders {
         let module = evaluator.world.module(file);
         let literals = module.map(|module| literals_like(module, op)).unwrap_or_default();
         watched.extend(&literals);
-        literals.first().into_iter().for_each(|_| cone.add(file));
+        literals.first().into_iter().for_each(|_| upstream.add(file));
         if language_of(project.path(file)).is_some() || project.language(file).is_data() {
             if !literals.is_empty()
                 && language_of(project.path(file)).is_none()
@@ -57,26 +57,26 @@ pub(super) fn roots<'a>(
                 .filter(|literal| literal.key.is_some())
                 .take(8)
                 .flat_map(|literal| readers_of(project, literal, false))
-                .for_each(|reader| cone.add(reader));
+                .for_each(|reader| upstream.add(reader));
         }
     }
 
     evaluator.start_watching(watched, &op.new);
     let mut explored = 0;
-    while explored < cone.files.len() && cone.files.len() <= limits::EXPLORED_FILES {
-        explored = cone.files.len();
+    while explored < upstream.files.len() && upstream.files.len() <= limits::EXPLORED_FILES {
+        explored = upstream.files.len();
 
-        for leak in evaluator.explore_further(&cone.files) {
-            project.receivers(leak).into_iter().for_each(|file| cone.add(file));
+        for leak in evaluator.explore_further(&upstream.files) {
+            project.receivers(leak).into_iter().for_each(|file| upstream.add(file));
         }
     }
     evaluator.stop_watching();
-    if cone.files.len() > limits::EXPLORED_FILES {
+    if upstream.files.len() > limits::EXPLORED_FILES {
         return Err(TooMany);
     }
     let mut roots = evaluator.floating_roots();
     let is_hinted = |(file, path): &(FileId, &str)| {
-        !cone.seen.contains(file) && op.hint.as_ref().is_some_and(|hint| hint.names(path))
+        !upstream.seen.contains(file) && op.hint.as_ref().is_some_and(|hint| hint.names(path))
     };
     roots.extend(
         project.under("").filter(is_hinted).map(|(file, _)| evaluator.component_root(file)),
@@ -84,7 +84,7 @@ pub(super) fn roots<'a>(
     Ok(roots)
 }
 
-struct Cone<'c> {
+struct Upstream<'c> {
     project: &'c Project,
     routes: &'c [Route],
     on_page: FxHashMap<FileId, bool>,
@@ -92,7 +92,7 @@ struct Cone<'c> {
     files: Vec<FileId>,
 }
 
-impl Cone<'_> {
+impl Upstream<'_> {
     /// Adds `file`, and for a component those that render it.
     fn add(&mut self, file: FileId) {
         if self.seen.len() > 2 * limits::EXPLORED_FILES
