@@ -7,6 +7,7 @@ use bumpalo::Bump;
 
 use crate::error::Error;
 use crate::eval::World;
+use crate::frameworks;
 use crate::impeccable::{self, Batch, Observed};
 use crate::limits;
 use crate::locate::{self, Inquiry, Pages};
@@ -69,9 +70,19 @@ pub(crate) fn trace<T: Send>(
     let work = || {
         let observed = impeccable::observe(root, batch);
         let ops = observed.iter().flat_map(|entry| &entry.ops).flatten();
-        let project = Project::open(root, ops.flat_map(locate::all_queries).collect())?;
+        let project = Project::open(
+            root,
+            frameworks::conventions(),
+            ops.flat_map(locate::all_queries).collect(),
+        )?;
         let arena = Bump::new();
-        let world = World { project: &project, arena: &arena, patched: &[], url: None };
+        let world = World {
+            project: &project,
+            frameworks: frameworks::ALL,
+            arena: &arena,
+            patched: &[],
+            url: None,
+        };
 
         Ok(finish(world, &trace_entries(world, &observed)))
     };

@@ -35,6 +35,8 @@ mod error;
 mod eval;
 mod explain;
 mod fallback;
+mod frameworks;
+mod ground;
 mod impeccable;
 mod ir;
 mod limits;

@@ -2,7 +2,7 @@
 
 use super::string::WILD;
 use super::value::{Node, Times, Value};
-use super::{Element, Evaluator, Shape, View, library};
+use super::{Element, Evaluator, Shape, View, components};
 use crate::lower::Language;
 use crate::text::Dialect;
 
@@ -53,7 +53,7 @@ impl<'a> Evaluator<'a> {
         for (node, shape) in around.filter_map(|view| view.node.get().zip(view.opened())) {
             // A package's component may hand its own attributes to its child.
             let takes_child =
-                matches!(shape, Shape::Opaque(_)) && library::clones_child(self, node);
+                matches!(shape, Shape::Opaque(_)) && components::clones_child(self, node);
             if takes_child || (node.dialect == Dialect::Vue && !matches!(shape, Shape::Opaque(_))) {
                 let value =
                     if takes_child { Value::UNKNOWN } else { self.member(node.props, name) };

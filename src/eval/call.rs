@@ -7,7 +7,7 @@ use super::{Evaluator, Frame, Pace, Scope};
 use crate::ir::{Expr, Key, Kind, Pattern, Stmt};
 
 /// The field that makes an object callable.
-pub(super) const CALL: &str = "%call";
+pub(crate) const CALL: &str = "%call";
 
 /// How often a function may be inside itself: enough for a menu's tree.
 const RECURSION: usize = 5;
@@ -32,7 +32,7 @@ impl<'a> Evaluator<'a> {
         self.call_method(receiver, method, &arguments)
     }
 
-    pub(super) fn call_method(
+    pub fn call_method(
         &mut self,
         receiver: Value<'a>,
         name: &'a str,
@@ -62,9 +62,9 @@ impl<'a> Evaluator<'a> {
                     Some(this.list_method(receiver, name, arguments).unwrap_or(Value::State))
                 }
                 Value::Foreign(foreign)
-                    if let Some(result) = this.library_method(foreign, name, arguments) =>
+                    if let Some(method) = this.modelled_member(foreign, name) =>
                 {
-                    Some(result)
+                    Some(this.call(method, arguments.0))
                 }
                 _ if receiver.is_unknown() => this.unknown_method(receiver, name, arguments),
                 Value::Object(_) if this.get(receiver, name).is_none() => {
@@ -92,7 +92,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A value that may be given as the function that makes it.
-    pub(super) fn made(&mut self, value: Value<'a>, arguments: &[Value<'a>]) -> Value<'a> {
+    pub fn made(&mut self, value: Value<'a>, arguments: &[Value<'a>]) -> Value<'a> {
         self.each(
             value,
             |this, value| if value.is_function() { this.call(value, arguments) } else { value },
@@ -100,7 +100,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Calling what is no function gives it back, as a slot's content does.
-    pub(super) fn call(&mut self, function: Value<'a>, arguments: &[Value<'a>]) -> Value<'a> {
+    pub fn call(&mut self, function: Value<'a>, arguments: &[Value<'a>]) -> Value<'a> {
         let arguments = Arguments(self.slice(arguments));
         self.each(function, |this, function| match function {
             Value::Closure(closure) => this.call_closure(closure, arguments.0),

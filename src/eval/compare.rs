@@ -3,7 +3,7 @@
 use super::string::{WILD, fits};
 use super::uses::Sink;
 use super::value::Value;
-use super::{Evaluator, library};
+use super::{Evaluator, dom};
 
 /// A comparison of more alternatives is as good as unknown.
 const MOST_PAIRS: usize = 256;
@@ -14,7 +14,7 @@ pub(super) fn unanimous(outcomes: impl IntoIterator<Item = Option<bool>>) -> Opt
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn truth(&mut self, value: Value<'a>) -> Option<bool> {
+    pub fn truth(&mut self, value: Value<'a>) -> Option<bool> {
         unanimous(self.options(value).iter().map(|option| match *option {
             Value::Null => Some(false),
             Value::Bool(value) => Some(value),
@@ -30,12 +30,12 @@ impl<'a> Evaluator<'a> {
                         .then_some(!text.is_empty())
                 }))
             }
-            Value::Object(_) if self.get(*option, library::FOUND).is_some() => None,
+            Value::Object(_) if self.get(*option, dom::FOUND).is_some() => None,
             _ => (!option.is_unknown()).then_some(true),
         }))
     }
 
-    pub(super) fn equal(&mut self, left: Value<'a>, right: Value<'a>) -> Option<bool> {
+    pub fn equal(&mut self, left: Value<'a>, right: Value<'a>) -> Option<bool> {
         // Where no use is recorded, nothing that the left side may be can decide it.
         if !self.frame.is_eager() && self.force(right).is_unknown() {
             return None;

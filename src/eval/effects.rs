@@ -4,7 +4,7 @@ use super::explore::{CONTEXTS, Stored};
 use super::uses::{Sink, UseKind, sink_of};
 use super::value::Value;
 use super::writes::{Change, Mutation};
-use super::{Evaluator, Scope, library};
+use super::{Evaluator, Scope, dom};
 use crate::ir::{Expr, FileId, Key, Kind};
 
 impl<'a> Evaluator<'a> {
@@ -18,7 +18,7 @@ impl<'a> Evaluator<'a> {
             let owner = self.eval(object, scope);
             let taint = self.taint(value);
             match key {
-                Key::Name(name) if library::shows(name) => {
+                Key::Name(name) if dom::shows(name) => {
                     return self.note_dom_write(owner, name, value);
                 }
                 Key::Name(name) if self.is_dom(owner) => {
@@ -60,7 +60,7 @@ impl<'a> Evaluator<'a> {
             && let Some(("$" | "jQuery", _)) = object.called()
         {
             self.note_dom_write(Value::State, "insertAdjacentHTML", last);
-        } else if library::shows(method) {
+        } else if dom::shows(method) {
             let owner = self.eval(object, scope);
             let content = if method.starts_with("insert") {
                 last

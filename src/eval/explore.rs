@@ -5,12 +5,12 @@ use std::ptr;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::page::{Mount, Root};
+use super::root::{Mount, Root};
 use super::uses::{Sink, UseKind};
 use super::value::{Closure, Node, Taint, Value};
 use super::view::Rendered;
 use super::writes::Change;
-use super::{Evaluator, Frame, library, opaque};
+use super::{Evaluator, Frame, dom, opaque};
 use crate::ir::{Export, FileId};
 use crate::limits;
 
@@ -100,6 +100,23 @@ impl<'a> Agenda<'a> {
 }
 
 impl<'a> Evaluator<'a> {
+    /// Whether all code is being run, and not only what one page needs.
+    pub fn is_exploring(&self) -> bool {
+        self.agenda.is_active()
+    }
+
+    /// The files that are or were last explored.
+    pub fn explored_files(&self) -> &[FileId] {
+        self.agenda.files()
+    }
+
+    /// Lets an exploration go on from `file` to all code that holds `word`.
+    pub fn share(&mut self, file: FileId, word: &str) {
+        self.world.project.note_reader(file, word);
+        self.watch.has_readers = true;
+        self.agenda.add_leak(file);
+    }
+
     /// Runs everything in `files`, and gives the files whose importers can reach a watched literal.
     pub fn explore(&mut self, files: &[FileId]) -> Vec<FileId> {
         self.explore_in_passes(files, |this, _| {
@@ -192,7 +209,7 @@ impl<'a> Evaluator<'a> {
         roots
     }
 
-    pub(super) fn put_on_agenda(&mut self, value: Value<'a>) {
+    pub fn put_on_agenda(&mut self, value: Value<'a>) {
         match value {
             _ if !self.frame.is_eager() || !self.agenda.is_active() => {}
             Value::Closure(closure) => self.agenda.closures.push(closure),
@@ -223,13 +240,12 @@ impl<'a> Evaluator<'a> {
                     None => self.lookup(name, scope),
                 };
                 if self.taint_inside(value, false) != 0 {
-                    self.world.project.note_reader(file, name);
-                    self.watch.has_readers = true;
-                    self.agenda.add_leak(file);
+                    self.share(file, name);
                 }
             }
-            self.note_stores(file);
-            self.within(eager, |this| this.explore_page(file));
+            for framework in self.world.frameworks_of(self.world.project.app_of(file)) {
+                self.within(eager, |this| framework.explore(this, file));
+            }
             self.drain();
         }
         // Callers go first, so that a function is called with unknown arguments only as a last resort.
@@ -290,7 +306,7 @@ impl<'a> Evaluator<'a> {
         !self.is_exhausted()
     }
 
-    pub(super) fn note_leak(&mut self, file: FileId, value: Value<'a>) {
+    pub fn note_leak(&mut self, file: FileId, value: Value<'a>) {
         if self.taint_inside(value, false) != 0 {
             self.agenda.add_leak(file);
         }
@@ -301,7 +317,7 @@ impl<'a> Evaluator<'a> {
         for option in self.options(result) {
             match *option {
                 Value::Node(_) | Value::List(_) => self.agenda.add_root(*option, true),
-                Value::Object(_) if self.get(*option, library::TAG).is_some() => {
+                Value::Object(_) if self.get(*option, dom::TAG).is_some() => {
                     self.agenda.add_root(*option, true)
                 }
                 Value::Text(_) | Value::Concat(_) if self.is_markup(*option) => {

@@ -3,12 +3,13 @@
 use super::uses::UseKind;
 use super::value::{Closure, Entry, Field, Item, Node, Piece, Value};
 use super::{Evaluator, Scope, Source};
+use crate::ground::Assumptions;
 use crate::ir::{Element, Expr, Key, Kind, Operator, Property, Site, Tag};
 use crate::text::{Dialect, is_plain_number};
 
 impl<'a> Evaluator<'a> {
     /// The value of `expr`, to be worked out on first use.
-    pub(super) fn delay(&mut self, expr: &'a Expr, scope: &'a Scope<'a>) -> Value<'a> {
+    pub fn delay(&mut self, expr: &'a Expr, scope: &'a Scope<'a>) -> Value<'a> {
         if matches!(expr.kind, Kind::Text(_) | Kind::Number(_) | Kind::Bool(_) | Kind::Null) {
             return self.eval(expr, scope);
         }
@@ -17,7 +18,7 @@ impl<'a> Evaluator<'a> {
         value
     }
 
-    pub(super) fn eval(&mut self, expr: &'a Expr, scope: &'a Scope<'a>) -> Value<'a> {
+    pub fn eval(&mut self, expr: &'a Expr, scope: &'a Scope<'a>) -> Value<'a> {
         let outer = std::mem::replace(&mut self.site, expr.site);
         let value = self.nested(|this| this.eval_unbounded(expr, scope));
         self.site = outer;
@@ -158,7 +159,15 @@ impl<'a> Evaluator<'a> {
             Tag::Computed(tag) => ("", Some(self.delay(tag, scope))),
         };
         let props = self.properties(&element.props, scope);
-        self.place(Node { name, component, props, dialect, site, frame: self.frame })
+        self.place(Node {
+            name,
+            component,
+            props,
+            dialect,
+            site,
+            frame: self.frame,
+            assumed: Assumptions::NONE,
+        })
     }
 
     fn binary(

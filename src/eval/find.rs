@@ -19,7 +19,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The expressions of `file` that are `wanted`, each with its scope, in functions too.
-    pub(super) fn find_exprs(
+    pub fn find_exprs(
         &mut self,
         file: FileId,
         wanted: &dyn Fn(&Expr) -> bool,

@@ -29,12 +29,12 @@ struct Flat<'a> {
 
 impl<'a> Evaluator<'a> {
     /// What the string `html` renders.
-    pub(super) fn html(&mut self, html: Value<'a>) -> Value<'a> {
+    pub fn html(&mut self, html: Value<'a>) -> Value<'a> {
         self.parsed(html, false)
     }
 
     /// What a string of Markdown renders.
-    pub(super) fn markdown(&mut self, markdown: Value<'a>) -> Value<'a> {
+    pub fn markdown(&mut self, markdown: Value<'a>) -> Value<'a> {
         self.parsed(markdown, true)
     }
 

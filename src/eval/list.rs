@@ -8,7 +8,7 @@ use crate::text::Form;
 const LONGEST_RANGE: f64 = 200.0;
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn items(&mut self, list: Value<'a>) -> &'a [Item<'a>] {
+    pub fn items(&mut self, list: Value<'a>) -> &'a [Item<'a>] {
         let items = match self.force(list) {
             Value::List(items) => items,
             Value::Either(options) => {
@@ -30,14 +30,14 @@ impl<'a> Evaluator<'a> {
         if self.spend(items.len() / 4) { items } else { &[] }
     }
 
-    pub(super) fn at_least(&self, times: Times, items: &[Item<'a>]) -> &'a [Item<'a>] {
+    pub fn at_least(&self, times: Times, items: &[Item<'a>]) -> &'a [Item<'a>] {
         self.world
             .arena
             .alloc_slice_fill_iter(items.iter().map(|item| item.value.times(item.times.max(times))))
     }
 
     /// The same items, in an order that is not known.
-    pub(super) fn shuffled(&mut self, items: &[Item<'a>]) -> Value<'a> {
+    pub fn shuffled(&mut self, items: &[Item<'a>]) -> Value<'a> {
         if items.len() < 2 {
             return Value::List(self.slice(items));
         }
@@ -85,7 +85,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    pub(super) fn map(&mut self, list: Value<'a>, function: Value<'a>) -> Value<'a> {
+    pub fn map(&mut self, list: Value<'a>, function: Value<'a>) -> Value<'a> {
         let items = self.items(list);
         let mut mapped = Vec::with_capacity(items.len());
         for (item, index) in items.iter().zip(indexes(items)) {

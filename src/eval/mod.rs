@@ -2,23 +2,29 @@
 //! source that it came from. It never runs the project's code, and an unknown condition keeps
 //! both branches.
 
+mod assume;
 mod attributes;
 mod call;
 mod compare;
+mod components;
+mod dom;
 mod effects;
 mod explore;
 mod expr;
 mod find;
+mod framework;
+mod globals;
 mod html;
-mod library;
 mod list;
 mod mutation;
 mod object;
 mod opaque;
 mod outside;
-mod page;
+mod packages;
 mod reach;
+mod root;
 mod scope;
+mod state;
 mod string;
 mod traits;
 mod uses;
@@ -33,26 +39,34 @@ use std::ops::Range;
 use bumpalo::Bump;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use self::scope::Scope;
-use self::value::{Arguments, Entry, Foreign, Item, Node, Thunk, Times, Value};
+use self::value::Thunk;
+use crate::ground::Assumptions;
 use crate::ir::{FileId, Function, Literal, Module, Site};
 use crate::limits;
 use crate::project::Project;
 use crate::text::{self, Dialect, Form};
 
 pub(crate) use attributes::SCOPED;
+pub(crate) use call::CALL;
+pub(crate) use framework::{Consequence, Framework, Import, Page};
 pub(crate) use opaque::may_leave_its_place;
-pub(crate) use page::{Mount, Root};
+pub(crate) use opaque::may_show;
+pub(crate) use root::{Mount, Root};
+pub(crate) use scope::Scope;
 pub(crate) use string::{WILD, fits};
 pub(crate) use traits::Traits;
 pub(crate) use uses::{Sink, Use, UseKind};
-pub(crate) use value::{Piece, Source, Taint};
+pub(crate) use value::{
+    Arguments, Entry, Field, Foreign, Item, Node, Piece, Source, Taint, Times, Value,
+};
 pub(crate) use view::{Element, Shape, View};
 
 /// All that an evaluation reads.
 #[derive(Clone, Copy)]
 pub(crate) struct World<'a> {
     pub project: &'a Project,
+    /// The table that the project was opened with.
+    pub frameworks: &'static [&'static dyn Framework],
     pub arena: &'a Bump,
     /// Modules that stand in for those on disk.
     pub patched: &'a [(FileId, Module)],
@@ -89,7 +103,10 @@ pub(crate) struct Evaluator<'a> {
     searches: Vec<(usize, &'a str)>,
     watch: uses::Watch<'a>,
     agenda: explore::Agenda<'a>,
-    library: library::State<'a>,
+    memos: FxHashMap<&'a str, Value<'a>>,
+    /// What something foreign may be: by the address of what it was given, its name, and whether
+    /// it is a call's result.
+    guesses: FxHashMap<(usize, &'a str, bool), &'a [Value<'a>]>,
 }
 
 /// The call that an evaluation is part of.
@@ -142,7 +159,8 @@ impl<'a> Evaluator<'a> {
             trees: FxHashMap::default(),
             watch: uses::Watch::default(),
             agenda: explore::Agenda::default(),
-            library: library::State::default(),
+            memos: FxHashMap::default(),
+            guesses: FxHashMap::default(),
         }
     }
 
@@ -194,7 +212,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Runs `work` one level deeper, unless that is past a limit.
-    fn nested(&mut self, work: impl FnOnce(&mut Self) -> Value<'a>) -> Value<'a> {
+    pub fn nested(&mut self, work: impl FnOnce(&mut Self) -> Value<'a>) -> Value<'a> {
         if !self.spend(if self.depth < limits::EVALUATION_DEPTH { 1 } else { limits::STEPS }) {
             return Value::UNKNOWN;
         }
@@ -211,20 +229,20 @@ impl<'a> Evaluator<'a> {
         result
     }
 
-    fn alloc<T>(&self, value: T) -> &'a T {
+    pub fn alloc<T>(&self, value: T) -> &'a T {
         self.world.arena.alloc(value)
     }
 
-    fn slice<T: Copy>(&self, values: &[T]) -> &'a [T] {
+    pub fn slice<T: Copy>(&self, values: &[T]) -> &'a [T] {
         self.world.arena.alloc_slice_copy(values)
     }
 
-    fn intern(&self, text: &str) -> &'a str {
+    pub fn intern(&self, text: &str) -> &'a str {
         self.world.arena.alloc_str(text)
     }
 
     /// A value that is worked out on first use.
-    fn lazy(&self, job: impl Fn(&mut Self) -> Value<'a> + Copy + 'a) -> Value<'a> {
+    pub fn lazy(&self, job: impl Fn(&mut Self) -> Value<'a> + Copy + 'a) -> Value<'a> {
         Value::Lazy(self.alloc(Thunk {
             job: self.alloc(job),
             frame: self.frame,
@@ -232,7 +250,7 @@ impl<'a> Evaluator<'a> {
         }))
     }
 
-    fn native(
+    pub fn native(
         &self,
         function: impl Fn(&mut Self, Arguments<'a>) -> Value<'a> + Copy + 'a,
     ) -> Value<'a> {
@@ -240,7 +258,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The value itself: not lazy, and not in a ref.
-    fn force(&mut self, value: Value<'a>) -> Value<'a> {
+    pub fn force(&mut self, value: Value<'a>) -> Value<'a> {
         match self.force_to_ref(value) {
             Value::Ref(inner) => self.nested(|this| this.force(*inner)),
             Value::Either(options)
@@ -269,7 +287,7 @@ impl<'a> Evaluator<'a> {
         value
     }
 
-    fn either(&mut self, options: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
+    pub fn either(&mut self, options: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
         let mut flat = Vec::new();
         for option in options {
             match self.force_to_ref(option) {
@@ -287,7 +305,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The values that `value` may be.
-    fn options(&mut self, value: Value<'a>) -> &'a [Value<'a>] {
+    pub fn options(&mut self, value: Value<'a>) -> &'a [Value<'a>] {
         match self.force(value) {
             Value::Either(options) => options,
             value => self.slice(&[value]),
@@ -295,7 +313,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Applies `work` to each value that `value` may be.
-    fn each(
+    pub fn each(
         &mut self,
         value: Value<'a>,
         mut work: impl FnMut(&mut Self, Value<'a>) -> Value<'a>,
@@ -317,16 +335,16 @@ impl<'a> Evaluator<'a> {
             taint,
             shown_by: None,
             is_escaped: false,
-            is_guess: false,
+            assumed: Assumptions::NONE,
         })
     }
 
-    fn literal(&self, literal: &'a Literal) -> &'a Piece<'a> {
+    pub fn literal(&self, literal: &'a Literal) -> &'a Piece<'a> {
         self.piece(&literal.value, Source::Literal(literal), self.watch.taint_of(literal))
     }
 
     /// A string that has no source to change.
-    fn computed(&mut self, text: &str, taint: Taint) -> Value<'a> {
+    pub fn computed(&mut self, text: &str, taint: Taint) -> Value<'a> {
         if self.spend(text.len() / 64) {
             Value::Text(self.piece(self.intern(text), Source::Computed, taint))
         } else {
@@ -335,7 +353,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A range of `whole`, read in `form`.
-    fn part(&self, whole: &'a Piece<'a>, range: Range<usize>, form: Form) -> Value<'a> {
+    pub fn part(&self, whole: &'a Piece<'a>, range: Range<usize>, form: Form) -> Value<'a> {
         if form == Form::Plain && range.len() == whole.text.len() {
             return Value::Text(whole);
         }
@@ -345,15 +363,15 @@ impl<'a> Evaluator<'a> {
         Value::Text(self.alloc(Piece { text, source, ..whole.clone() }))
     }
 
-    fn items_of(&self, values: impl IntoIterator<Item = Value<'a>>) -> &'a [Item<'a>] {
+    pub fn items_of(&self, values: impl IntoIterator<Item = Value<'a>>) -> &'a [Item<'a>] {
         self.slice(&values.into_iter().map(Value::once).collect::<Vec<_>>())
     }
 
-    fn list(&self, values: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
+    pub fn list(&self, values: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
         Value::List(self.items_of(values))
     }
 
-    fn concat(&self, values: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
+    pub fn concat(&self, values: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
         match self.items_of(values) {
             [Item { value: text @ Value::Text(_), .. }] => *text,
             items => Value::Concat(items),
@@ -361,23 +379,23 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A list of any length, whose items are each `value`.
-    fn many(&self, value: Value<'a>) -> Value<'a> {
+    pub fn many(&self, value: Value<'a>) -> Value<'a> {
         Value::List(self.slice(&[value.times(Times::Many)]))
     }
 
-    fn object(&self, fields: &[(&'a str, Value<'a>)]) -> Value<'a> {
+    pub fn object(&self, fields: &[(&'a str, Value<'a>)]) -> Value<'a> {
         self.extended(Value::Null, fields)
     }
 
     /// `base` with more fields.
-    fn extended(&self, base: Value<'a>, fields: &[(&'a str, Value<'a>)]) -> Value<'a> {
+    pub fn extended(&self, base: Value<'a>, fields: &[(&'a str, Value<'a>)]) -> Value<'a> {
         let fields = fields.iter().map(|(name, value)| Entry::field(name, *value));
         Value::Object(
             self.slice(&[Entry::Spread(base)].into_iter().chain(fields).collect::<Vec<_>>()),
         )
     }
 
-    fn foreign(&self, package: &'a str, name: &'a str, given: &[Value<'a>]) -> Value<'a> {
+    pub fn foreign(&self, package: &'a str, name: &'a str, given: &[Value<'a>]) -> Value<'a> {
         Value::Foreign(self.alloc(Foreign {
             package,
             name,
@@ -388,7 +406,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A node that a framework makes. Without a component it is an HTML element.
-    fn node(&mut self, name: &'a str, component: Option<Value<'a>>, props: Value<'a>) -> Value<'a> {
+    pub fn node(
+        &mut self,
+        name: &'a str,
+        component: Option<Value<'a>>,
+        props: Value<'a>,
+    ) -> Value<'a> {
         self.place(Node {
             name,
             component,
@@ -396,6 +419,7 @@ impl<'a> Evaluator<'a> {
             dialect: Dialect::Html,
             site: self.site,
             frame: self.frame,
+            assumed: Assumptions::NONE,
         })
     }
 
@@ -403,6 +427,23 @@ impl<'a> Evaluator<'a> {
         let node = Value::Node(self.alloc(node));
         self.put_on_agenda(node);
         node
+    }
+
+    /// An object with the fields of all `objects`, later ones winning.
+    pub fn merged(&self, objects: &[Value<'a>]) -> Value<'a> {
+        Value::Object(
+            self.world
+                .arena
+                .alloc_slice_fill_iter(objects.iter().map(|object| Entry::Spread(*object))),
+        )
+    }
+
+    pub fn identity(&self) -> Value<'a> {
+        self.native(|_, arguments| arguments.at(0))
+    }
+
+    pub fn constant(&self, value: Value<'a>) -> Value<'a> {
+        self.native(move |_, _| value)
     }
 }
 

@@ -31,7 +31,7 @@ struct When {
 
 impl<'a> Evaluator<'a> {
     /// `value` as state: what is simple or empty now may be anything later.
-    pub(super) fn changing(&mut self, value: Value<'a>) -> Value<'a> {
+    pub fn changing(&mut self, value: Value<'a>) -> Value<'a> {
         self.lazy(move |this| match this.force_to_ref(value) {
             Value::List([_, ..])
             | Value::Object([_, ..])

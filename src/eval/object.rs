@@ -8,7 +8,7 @@ use crate::ir::{CHILDREN, Key};
 
 /// An object's fields in order, and what else it may hold.
 #[derive(Default)]
-pub(super) struct Fields<'a> {
+pub(crate) struct Fields<'a> {
     pub known: Vec<(Field<'a>, Times)>,
     pub others: Vec<Value<'a>>,
 }
@@ -36,7 +36,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub(super) fn member(&mut self, object: Value<'a>, name: &'a str) -> Value<'a> {
+    pub fn member(&mut self, object: Value<'a>, name: &'a str) -> Value<'a> {
         match self.force_to_ref(object) {
             Value::Ref(inner) if name == "value" => *inner,
             object => self.get(object, name).unwrap_or(Value::Null),
@@ -44,13 +44,13 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The member at a path of names, worked out.
-    pub(super) fn path(&mut self, object: Value<'a>, names: &[&'a str]) -> Value<'a> {
+    pub fn path(&mut self, object: Value<'a>, names: &[&'a str]) -> Value<'a> {
         let value = names.iter().fold(object, |value, name| self.member(value, name));
         self.force(value)
     }
 
     /// The member `name`, unless there surely is none.
-    pub(super) fn get(&mut self, object: Value<'a>, name: &'a str) -> Option<Value<'a>> {
+    pub fn get(&mut self, object: Value<'a>, name: &'a str) -> Option<Value<'a>> {
         let mut found = Vec::new();
         if !self.collect(object, name, 0, &mut found) && !found.is_empty() {
             found.push(Value::Null);
@@ -145,7 +145,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn foreign_member(&mut self, owner: &'a Foreign<'a>, name: &'a str) -> Value<'a> {
-        self.library_member(owner, name).unwrap_or_else(|| {
+        self.modelled_member(owner, name).unwrap_or_else(|| {
             Value::Foreign(self.alloc(Foreign {
                 name,
                 owner: Some(owner),
@@ -156,7 +156,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `object[key]`.
-    pub(super) fn index(&mut self, object: Value<'a>, key: Value<'a>) -> Value<'a> {
+    pub fn index(&mut self, object: Value<'a>, key: Value<'a>) -> Value<'a> {
         self.each(object, |this, object| this.each(key, |this, key| this.index_one(object, key)))
     }
 
@@ -195,7 +195,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `key in object`.
-    pub(super) fn has(&mut self, object: Value<'a>, key: Value<'a>) -> Option<bool> {
+    pub fn has(&mut self, object: Value<'a>, key: Value<'a>) -> Option<bool> {
         let value = self.index(object, key);
         self.equal(value, Value::Null).map(|is_missing| !is_missing)
     }
@@ -208,7 +208,7 @@ impl<'a> Evaluator<'a> {
             .map_or(Entry::Wild(value), |name| Entry::Field(Field { name, key: written, value }))
     }
 
-    pub(super) fn fields(&mut self, object: Value<'a>) -> Fields<'a> {
+    pub fn fields(&mut self, object: Value<'a>) -> Fields<'a> {
         let mut fields = Fields::default();
         self.add_fields(object, Times::Once, &mut fields);
         // A field keeps its first place and takes its last value.

@@ -28,7 +28,7 @@ const FIGURES: [&str; 9] =
     ["count", "content", "badgeContent", "label", "title", "text", "number", "end", "value"];
 
 /// Whether a prop, or a field inside one, may be shown.
-pub(super) fn may_show(name: &str, is_prop: bool) -> bool {
+pub(crate) fn may_show(name: &str, is_prop: bool) -> bool {
     let is_handler = name.starts_with('@')
         || name.starts_with("on:")
         || name.strip_prefix("on").is_some_and(|rest| rest.starts_with(char::is_uppercase));
@@ -118,7 +118,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A gap within a gap, which shows what `content` holds.
-    pub(super) fn opaque_part(&mut self, name: &'a str, content: Value<'a>) -> Value<'a> {
+    pub fn opaque_part(&mut self, name: &'a str, content: Value<'a>) -> Value<'a> {
         let props = self.object(&[("content", content)]);
         let site = crate::ir::Site::default();
         Value::Node(self.alloc(Node {
@@ -128,6 +128,7 @@ impl<'a> Evaluator<'a> {
             dialect: Dialect::Html,
             site,
             frame: self.frame,
+            assumed: Default::default(),
         }))
     }
 
@@ -199,14 +200,14 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The project's own values that `foreign` may be: the fields of its name in what it was given.
-    pub(super) fn guesses(&mut self, foreign: &'a Foreign<'a>) -> &'a [Value<'a>] {
+    pub fn guesses(&mut self, foreign: &'a Foreign<'a>) -> &'a [Value<'a>] {
         let key = (foreign.given.as_ptr().addr(), foreign.name, foreign.is_result);
         if foreign.given.is_empty() {
             return &[];
-        } else if let Some(known) = self.library.guesses.get(&key) {
+        } else if let Some(known) = self.guesses.get(&key) {
             return known;
         }
-        self.library.guesses.insert(key, &[]);
+        self.guesses.insert(key, &[]);
         let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
         let mut pending: Vec<_> = foreign.given.iter().map(|given| (*given, 0, false)).collect();
         while let Some((value, depth, is_named)) = pending.pop()
@@ -253,7 +254,7 @@ impl<'a> Evaluator<'a> {
             }
         }
         let found = self.slice(&found);
-        self.library.guesses.insert(key, found);
+        self.guesses.insert(key, found);
         found
     }
 }

@@ -17,7 +17,7 @@ pub(super) type Slot<'a> = (&'a str, Value<'a>);
 
 impl<'a> Scope<'a> {
     /// The value of `name`, with the scope that declares it.
-    pub(super) fn find(&'a self, name: &str) -> Option<(Value<'a>, &'a Self)> {
+    pub fn find(&'a self, name: &str) -> Option<(Value<'a>, &'a Self)> {
         self.outward().find_map(|scope| {
             let slots = scope.slots.get();
             let last = slots[..slots.partition_point(|(known, _)| *known <= name)].last()?;
@@ -30,7 +30,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Every name in reach, with its value.
-    pub(super) fn slots(&'a self) -> impl Iterator<Item = Slot<'a>> {
+    pub fn slots(&'a self) -> impl Iterator<Item = Slot<'a>> {
         self.outward().flat_map(|scope| scope.slots.get()).copied()
     }
 
@@ -63,18 +63,17 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The export `name` of the module that `from` calls `source`, or all of them for `*`.
-    pub(super) fn import(&mut self, from: FileId, source: &'a str, name: &'a str) -> Value<'a> {
+    pub fn import(&mut self, from: FileId, source: &'a str, name: &'a str) -> Value<'a> {
         match self.world.project.resolve(from, source) {
-            Some(file) if let Some(generated) = self.generated_export(file, source, name) => {
-                generated
-            }
+            // Code that a tool generated into the project is better modelled than read.
+            Some(_) if let Some(modelled) = self.generated_export(from, source, name) => modelled,
             Some(file) if name == "*" => Value::Module(file),
             Some(file) => self.export(file, name).unwrap_or(Value::UNKNOWN),
             None => self.package_export(from, source, name),
         }
     }
 
-    pub(super) fn export(&mut self, file: FileId, name: &'a str) -> Option<Value<'a>> {
+    pub fn export(&mut self, file: FileId, name: &'a str) -> Option<Value<'a>> {
         self.export_through(file, name, &mut Vec::new())
             .or_else(|| {
                 // A data file's keys are exports too.
@@ -145,7 +144,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The names that a module exports itself.
-    pub(super) fn export_names(&self, file: FileId) -> impl Iterator<Item = &'a str> + use<'a> {
+    pub fn export_names(&self, file: FileId) -> impl Iterator<Item = &'a str> + use<'a> {
         let exports = self.world.module(file).into_iter().flat_map(|module| &module.exports);
         exports.filter_map(|export| {
             if let Export::Local { name, .. } = export { Some(&**name) } else { None }
@@ -248,7 +247,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `value`, or `default` where it is missing or may be.
-    pub(super) fn or_default(&mut self, value: Value<'a>, default: Value<'a>) -> Value<'a> {
+    pub fn or_default(&mut self, value: Value<'a>, default: Value<'a>) -> Value<'a> {
         self.each(value, |this, option| match option {
             Value::Null => default,
             Value::Unknown(_) | Value::Foreign(_) => this.either([option, default]),

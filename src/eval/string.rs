@@ -29,7 +29,7 @@ pub(crate) fn fits(spelling: &str, text: &str) -> bool {
 
 impl<'a> Evaluator<'a> {
     /// Every string that `value` may be.
-    pub(super) fn spellings(&mut self, value: Value<'a>) -> Vec<String> {
+    pub fn spellings(&mut self, value: Value<'a>) -> Vec<String> {
         let mut all = Vec::new();
         self.each(value, |this, option| {
             match option {
@@ -73,7 +73,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The one string that `value` is.
-    pub(super) fn known(&mut self, value: Value<'a>) -> Option<&'a str> {
+    pub fn known(&mut self, value: Value<'a>) -> Option<&'a str> {
         match self.force(value) {
             Value::Text(piece) => Some(piece.text),
             Value::Null => None,
@@ -253,7 +253,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// `text` with each of its known pieces replaced.
-    pub(super) fn map_pieces(
+    pub fn map_pieces(
         &mut self,
         text: Value<'a>,
         change: &mut dyn FnMut(&mut Self, &'a Piece<'a>) -> Value<'a>,

@@ -133,7 +133,7 @@ impl<'a> Evaluator<'a> {
         &self.watch.uses
     }
 
-    pub(super) fn note(&mut self, taint: Taint, kind: UseKind<'a>) {
+    pub fn note(&mut self, taint: Taint, kind: UseKind<'a>) {
         if taint != 0 {
             self.watch.uses.push(Use { taint, site: self.site, kind });
         }
@@ -147,19 +147,19 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub(super) fn note_count(&mut self, count: Value<'a>) {
+    pub fn note_count(&mut self, count: Value<'a>) {
         let taint = self.taint(count);
         self.note(taint, UseKind::Arithmetic);
     }
 
     /// Notes a sink for the watched literals anywhere inside `value`.
-    pub(super) fn note_sink(&mut self, value: Value<'a>, sink: Sink) {
+    pub fn note_sink(&mut self, value: Value<'a>, sink: Sink) {
         let taint = self.taint_inside(value, false);
         self.note(taint, UseKind::Sink(sink));
     }
 
     /// The watched literals that `value` is made from, as a string or a number.
-    pub(super) fn taint(&mut self, value: Value<'a>) -> Taint {
+    pub fn taint(&mut self, value: Value<'a>) -> Taint {
         let mut taint = 0;
         if !self.watch.literals.is_empty() {
             self.each(value, |this, option| {
@@ -187,7 +187,7 @@ impl<'a> Evaluator<'a> {
         self.taint_inside(value, true)
     }
 
-    pub(super) fn taint_inside(&mut self, value: Value<'a>, in_views: bool) -> Taint {
+    pub fn taint_inside(&mut self, value: Value<'a>, in_views: bool) -> Taint {
         let mut taint = 0;
         if self.watch.literals.is_empty() {
             return 0;
@@ -401,6 +401,11 @@ impl<'a> Evaluator<'a> {
             }
             Value::Null
         });
+    }
+
+    /// The texts that the watched literals in `taint` are about to get, each with its bit.
+    pub fn new_texts(&self, taint: Taint) -> Vec<(Taint, &'a str)> {
+        self.watch.new_texts(taint)
     }
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::ptr;
 
 use super::{Evaluator, Frame, Scope};
+use crate::ground::Assumptions;
 use crate::ir::{Expr, FileId, Function, Literal, Site};
 use crate::text::{Dialect, Figure, Form};
 
@@ -51,8 +52,8 @@ pub(crate) struct Piece<'a> {
     pub shown_by: Option<&'a Expr>,
     /// Whether the program escaped it, so that it stays text inside a string of HTML.
     pub is_escaped: bool,
-    /// Whether it is only one of all the messages that an unknown key may stand for.
-    pub is_guess: bool,
+    /// What must hold for it to be here.
+    pub assumed: Assumptions,
 }
 
 #[derive(Clone)]
@@ -119,6 +120,8 @@ pub(crate) struct Node<'a> {
     pub dialect: Dialect,
     pub site: Site,
     pub frame: &'a Frame<'a>,
+    /// What must hold for it to be here.
+    pub assumed: Assumptions,
 }
 
 /// Something of a package or of the browser, whose code is not read.
@@ -197,7 +200,11 @@ impl<'a> Value<'a> {
             Self::Node(node) => ptr::from_ref(node).addr(),
             Self::Foreign(foreign) => ptr::from_ref(foreign).addr(),
             Self::Text(piece) | Self::Number(_, Some(piece)) => match piece.source {
-                Source::Literal(literal) if !piece.is_escaped => ptr::from_ref(literal).addr(),
+                Source::Literal(literal)
+                    if !piece.is_escaped && piece.assumed == Assumptions::NONE =>
+                {
+                    ptr::from_ref(literal).addr()
+                }
                 _ => ptr::from_ref(piece).addr(),
             },
             Self::Null => 0,

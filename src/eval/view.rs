@@ -6,11 +6,9 @@ use std::{iter, ptr};
 
 use super::attributes::Classes;
 use super::call::CALL;
-use super::explore::CONTEXTS;
 use super::traits::Traits;
 use super::value::{Item, Node, Piece, Source, Times, Value};
-use super::writes::Change;
-use super::{Evaluator, Frame, Pace, library};
+use super::{Evaluator, Frame, Pace};
 use crate::ir::{CHILDREN, Site};
 use crate::limits;
 use crate::text::Dialect;
@@ -27,7 +25,7 @@ pub(crate) struct View<'a> {
     pub(super) node: Cell<Option<&'a Node<'a>>>,
     pub(super) traits: Cell<Option<&'a Traits<'a>>>,
     /// The contexts that it gives to the views inside it.
-    provides: Cell<&'a [(&'a str, Value<'a>)]>,
+    pub(super) provides: Cell<&'a [(&'a str, Value<'a>)]>,
 }
 
 #[derive(Clone, Copy)]
@@ -247,7 +245,12 @@ impl<'a> Evaluator<'a> {
                     let defaults = self.member(object, "defaultProps");
                     with(self, function, self.merged(&[defaults, node.props]))
                 }
-                None if let Some(content) = self.render_options(object, node.props) => content,
+                None if let Some(content) = self.ask(node.site.file, |framework, this| {
+                    framework.render(this, object, node.props)
+                }) =>
+                {
+                    content
+                }
                 None => return Rendered::Opaque,
             },
             Value::Foreign(foreign) if let Some(inner) = self.wrapped_component(foreign) => {
@@ -257,19 +260,5 @@ impl<'a> Evaluator<'a> {
             content @ (Value::Node(_) | Value::List(_) | Value::Null) => content,
             _ => return Rendered::Opaque,
         })
-    }
-
-    /// Gives a context to all that the component being rendered holds.
-    pub(super) fn provide(&mut self, key: &'a str, value: Value<'a>) {
-        if let Some(view) = self.frame.view {
-            view.provides.set(self.slice(&[view.provides.get(), &[(key, value)]].concat()));
-        } else if key == library::DATA {
-            self.store(CONTEXTS, key, (&[], Change::Set, value));
-        }
-    }
-
-    pub(super) fn provided(&self, key: &str) -> Option<Value<'a>> {
-        let mut contexts = self.frame.view?.outward().flat_map(|view| view.provides.get());
-        contexts.find(|(known, _)| *known == key).map(|(_, value)| *value)
     }
 }

@@ -22,7 +22,6 @@ use self::upstream::TooMany;
 use crate::eval::{Evaluator, Mount, Root, Shape, World, may_leave_its_place};
 use crate::ir::{FileId, Site};
 use crate::lower::Language;
-use crate::project::Route;
 use crate::refusal::Refusal;
 use crate::request::{Op, Run, Spot, Step};
 
@@ -44,7 +43,8 @@ pub(crate) struct Inquiry<'a> {
 /// Locates the ops of one page, which share the views that it opens.
 pub(crate) struct Locator<'a> {
     evaluator: Evaluator<'a>,
-    routes: &'a [Route],
+    /// The files that the page's URL chooses.
+    routed: Vec<FileId>,
     roots: Vec<Root<'a>>,
 }
 
@@ -54,7 +54,7 @@ struct Search<'s, 'a> {
     op: &'s Op,
     /// The op whose texts the files on disk hold.
     on_disk: &'s Op,
-    routes: &'a [Route],
+    routed: &'s [FileId],
     page: &'s [Root<'a>],
     /// The views that hold the text, once they have been looked for.
     floating: Option<Vec<Root<'a>>>,
@@ -62,11 +62,10 @@ struct Search<'s, 'a> {
 }
 
 impl<'a> Locator<'a> {
-    /// `routes` are those of the world's URL.
-    pub fn new(world: World<'a>, routes: &'a [Route]) -> Self {
+    pub fn new(world: World<'a>) -> Self {
         let mut evaluator = Evaluator::new(world);
-        let roots = if world.url.is_some() { evaluator.page_roots(routes) } else { Vec::new() };
-        Self { evaluator, routes, roots }
+        let (roots, routed) = evaluator.page_roots();
+        Self { evaluator, routed, roots }
     }
 
     pub fn locate(&mut self, op: &Op) -> Inquiry<'a> {
@@ -108,12 +107,12 @@ impl<'a> Locator<'a> {
         on_disk: &Op,
         judge: impl FnOnce(&mut Search<'_, 'a>) -> T,
     ) -> Result<(T, Vec<Way<'a>>), Refusal> {
-        let Self { evaluator, routes, roots } = self;
+        let Self { evaluator, routed, roots } = self;
         let mut search = Search {
             evaluator,
             op,
             on_disk,
-            routes,
+            routed,
             page: roots,
             floating: None,
             ways: Vec::new(),
@@ -122,7 +121,7 @@ impl<'a> Locator<'a> {
         let ways = search.ways;
         if self.evaluator.is_exhausted() {
             // What it evaluated last is wrong, and must not be kept for the next op.
-            *self = Self::new(self.evaluator.world, self.routes);
+            *self = Self::new(self.evaluator.world);
             return Err(refusal::too_long(on_disk));
         }
         self.evaluator.renew_budget();
@@ -214,7 +213,7 @@ impl<'a> Search<'_, 'a> {
 
     fn floating(&mut self) -> Result<Vec<Root<'a>>, TooMany> {
         if self.floating.is_none() {
-            self.floating = Some(upstream::roots(self.evaluator, self.on_disk, self.routes)?);
+            self.floating = Some(upstream::roots(self.evaluator, self.on_disk, self.routed)?);
         }
         Ok(self.floating.clone().unwrap_or_default())
     }

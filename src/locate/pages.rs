@@ -22,9 +22,8 @@ impl<'a> Pages<'a> {
         let world = self.world;
         self.locators.entry(op.page.clone()).or_insert_with(|| {
             let url = op.page.as_deref().map(|page| &**world.arena.alloc(Pattern::segments(page)));
-            let routes =
-                world.arena.alloc(url.map(|url| world.project.routes(url)).unwrap_or_default());
-            Locator::new(World { url, ..world }, routes)
+
+            Locator::new(World { url, ..world })
         })
     }
 }

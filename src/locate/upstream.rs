@@ -8,22 +8,22 @@ use crate::eval::{Evaluator, Root};
 use crate::ir::FileId;
 use crate::limits;
 use crate::lower::{Grammar, Language};
-use crate::project::{Project, Route, language_of, stem_of};
+use crate::project::{Project, language_of, stem_of};
 use crate::request::Op;
 
 /// More files would have to be run than the limit allows.
 pub(super) struct TooMany;
 
-/// Runs the files through which a text of `op` can reach the page of `routes`, and gives their views.
+/// Runs the files through which a text of `op` can reach the page of `routed`, and gives their views.
 pub(super) fn roots<'a>(
     evaluator: &mut Evaluator<'a>,
     op: &Op,
-    routes: &[Route],
+    routed: &[FileId],
 ) -> Result<Vec<Root<'a>>, TooMany> {
     let project = evaluator.world.project;
     let mut upstream = Upstream {
         project,
-        routes,
+        routed,
         on_page: FxHashMap::default(),
         seen: FxHashSet::default(),
         files: Vec::new(),
@@ -86,7 +86,7 @@ pub(super) fn roots<'a>(
 
 struct Upstream<'c> {
     project: &'c Project,
-    routes: &'c [Route],
+    routed: &'c [FileId],
     on_page: FxHashMap<FileId, bool>,
     seen: FxHashSet<FileId>,
     files: Vec<FileId>,
@@ -126,9 +126,9 @@ impl Upstream<'_> {
 
     /// Whether `file` is not another page, nor imported only by other pages.
     fn is_on_page(&mut self, file: FileId) -> bool {
-        if self.routes.iter().any(|route| route.chain.contains(&file)) {
+        if self.routed.contains(&file) {
             return true;
-        } else if self.routes.is_empty() {
+        } else if self.routed.is_empty() {
             return !self.project.is_about_the_code(file)
                 || !self.project.importers(file).is_empty();
         } else if let Some(known) = self.on_page.get(&file) {

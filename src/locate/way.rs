@@ -149,7 +149,7 @@ pub(super) fn ways<'a>(
             .filter_map(|span| Some(span.piece.literal()?.site))
             .collect(),
         is_whole: reading.coverage() + reading.spans.len() > text.len(),
-        is_guess: reading.spans.iter().any(|span| span.piece.is_guess),
+        is_guess: reading.spans.iter().any(|span| span.piece.assumed.guess().is_some()),
         ..way(finding)
     };
     let mut ways = Vec::new();

@@ -51,6 +51,11 @@ impl Language {
         })
     }
 
+    /// Whether a framework may read such a file in a way of its own.
+    pub fn has_dialects(self) -> bool {
+        matches!(self, Self::Markup(Dialect::Html) | Self::Markdown { .. })
+    }
+
     pub fn is_data(self) -> bool {
         matches!(self, Self::Json | Self::Yaml)
     }

@@ -154,8 +154,11 @@ impl Project {
         let configs =
             configs.filter(|file| self.text(*file).is_ok_and(|text| text.contains("alias")));
         let mut declared = configs.flat_map(|config| self.aliases(config));
-        let mut usual = CONVENTIONS
-            .iter()
+        let own = super::App { project: self, folder: package }
+            .conventions()
+            .flat_map(|framework| framework.aliases());
+        let mut usual = own
+            .chain(&CONVENTIONS)
             .flat_map(|(alias, targets)| targets.iter().map(move |target| (alias, target)));
         declared
             .find_map(|(alias, target)| expand(alias, target))

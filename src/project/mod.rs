@@ -1,5 +1,6 @@
 //! The project's source files: listed once, and read and lowered on first use.
 
+mod app;
 mod catalogs;
 mod imports;
 mod listing;
@@ -24,6 +25,7 @@ use crate::lower::{self, Language, Unparsed};
 use crate::outcome::Place;
 use crate::refusal::{Code, Refusal};
 
+pub(crate) use app::{App, Conventions, Role, Signs};
 pub(crate) use catalogs::{is_language_tag, language_of};
 pub(crate) use listing::{is_generated, list};
 pub(crate) use routes::{Params, Pattern, Route};
@@ -36,6 +38,8 @@ pub(crate) struct Project {
     /// What the one search of all files will look for, if it is needed.
     queries: Vec<Query>,
     index: OnceCell<search::Index>,
+    conventions: Vec<&'static dyn Conventions>,
+    apps: OnceCell<app::Apps>,
     resolver: imports::Resolver,
     catalogs: OnceCell<Vec<FileId>>,
     /// Each `package.json`, by its folder.
@@ -47,7 +51,9 @@ pub(crate) struct Project {
 struct File {
     /// From the root, with `/`.
     path: Box<str>,
-    language: Language,
+    /// The language that its name declares.
+    declared: Language,
+    language: OnceLock<Language>,
     text: OnceLock<Result<String, Unreadable>>,
     module: OnceLock<Box<Result<Module, Unreadable>>>,
     /// How much of the path is its package's folder.
@@ -60,8 +66,8 @@ impl File {
         self.text.get_or_init(|| decode(read(root, self, &mut Vec::new())?)).as_deref()
     }
 
-    fn module(&self, id: FileId, root: &Path) -> Result<&Module, &Unreadable> {
-        let lower = || Ok(lower::lower(self.language, id, self.text(root).map_err(Clone::clone)?)?);
+    fn module(&self, id: FileId, language: Language, root: &Path) -> Result<&Module, &Unreadable> {
+        let lower = || Ok(lower::lower(language, id, self.text(root).map_err(Clone::clone)?)?);
         self.module.get_or_init(|| Box::new(lower())).as_ref().as_ref()
     }
 }
@@ -80,22 +86,38 @@ pub(crate) enum Unreadable {
 }
 
 impl Project {
-    pub fn open(root: &Path, mut queries: Vec<Query>) -> Result<Self, Error> {
+    pub fn open(
+        root: &Path,
+        conventions: Vec<&'static dyn Conventions>,
+        mut queries: Vec<Query>,
+    ) -> Result<Self, Error> {
         queries.sort_unstable();
         queries.dedup();
         fs::read_dir(root).map_err(Error::io("open the root", root))?;
         let root = root.canonicalize().map_err(Error::io("open the root", root))?;
         let file = |(path, language)| File {
             path,
-            language,
+            declared: language,
+            language: OnceLock::new(),
             text: OnceLock::new(),
             module: OnceLock::new(),
             package_length: OnceLock::new(),
             imports: OnceLock::new(),
         };
         let files = listing::list(&root).into_iter().map(file).collect();
-        let (index, resolver, catalogs, manifests, readers) = Default::default();
-        Ok(Self { root, files, queries, index, resolver, catalogs, manifests, readers })
+        let (apps, index, resolver, catalogs, manifests, readers) = Default::default();
+        Ok(Self {
+            root,
+            files,
+            conventions,
+            apps,
+            queries,
+            index,
+            resolver,
+            catalogs,
+            manifests,
+            readers,
+        })
     }
 
     fn file(&self, file: FileId) -> &File {
@@ -106,8 +128,18 @@ impl Project {
         &self.file(file).path
     }
 
-    pub fn language(&self, file: FileId) -> Language {
-        self.file(file).language
+    pub fn language(&self, id: FileId) -> Language {
+        let File { path, declared, language, .. } = self.file(id);
+        if !declared.has_dialects() {
+            return *declared;
+        }
+        *language.get_or_init(|| {
+            let app = self.app_of(id);
+            let mut frameworks = app.conventions();
+            frameworks
+                .find_map(|framework| framework.language(app, path, *declared))
+                .unwrap_or(*declared)
+        })
     }
 
     pub fn find(&self, path: &str) -> Option<FileId> {
@@ -129,7 +161,7 @@ impl Project {
     }
 
     pub fn module(&self, id: FileId) -> Result<&Module, &Unreadable> {
-        self.file(id).module(id, &self.root)
+        self.file(id).module(id, self.language(id), &self.root)
     }
 
     /// The files that have been lowered so far.
@@ -176,10 +208,13 @@ impl Project {
     /// Lowers `files` on all cores, ahead of their use.
     pub fn lower_ahead(&self, files: &[FileId]) {
         let (root, all) = (&*self.root, &self.files);
-        let waiting: Vec<_> =
-            files.iter().filter(|id| all[id.0 as usize].module.get().is_none()).collect();
-        parallel::each(&waiting, 2, |id, _: &mut Vec<()>| {
-            _ = all[id.0 as usize].module(**id, root)
+        let waiting: Vec<_> = files
+            .iter()
+            .filter(|id| all[id.0 as usize].module.get().is_none())
+            .map(|id| (*id, self.language(*id)))
+            .collect();
+        parallel::each(&waiting, 2, |(id, language), _: &mut Vec<()>| {
+            _ = all[id.0 as usize].module(*id, *language, root)
         });
     }
 }

@@ -18,6 +18,9 @@ impl Project {
 
     /// Whether `file` is a script in the folder that its package's `src` is built into.
     pub fn is_compiled(&self, file: FileId) -> bool {
+        if self.role(file) == Some(super::Role::Output) {
+            return true;
+        }
         let package = self.package_of(file);
         let is_output = ["dist/", "build/"]
             .iter()
@@ -47,6 +50,10 @@ impl Project {
     }
 
     fn version(&self, file: FileId, dependency: &str) -> Option<&str> {
+        folders_above(self.package_of(file)).find_map(|folder| self.own_version(folder, dependency))
+    }
+
+    pub(super) fn own_version(&self, folder: &str, dependency: &str) -> Option<&str> {
         let manifests = self.manifests.get_or_init(|| {
             let read = |(file, path): (FileId, &str)| {
                 let folder = path.strip_suffix("package.json")?.to_owned();
@@ -57,10 +64,7 @@ impl Project {
             };
             self.under("").filter_map(read).collect()
         });
-        let around =
-            folders_above(self.package_of(file)).filter_map(|folder| manifests.get(folder));
-        around
-            .flat_map(|manifest| LISTS.map(|list| &manifest[list]))
-            .find_map(|list| list[dependency].as_str())
+        let manifest = manifests.get(folder)?;
+        LISTS.iter().find_map(|list| manifest[list][dependency].as_str())
     }
 }

@@ -235,6 +235,7 @@ impl Project {
     pub fn is_page(&self, file: FileId) -> bool {
         matches!(self.language(file), Language::Markup(Dialect::Html))
             || self.page(file, self.path(file)).is_some()
+            || self.role(file) == Some(super::Role::Page)
     }
 
     /// Whether `file` is a note for a package's developers, or a setting for their tools.

@@ -12,7 +12,8 @@ mod verified;
 mod verify;
 
 use self::couple::Audit;
-use crate::eval::World;
+use crate::eval::{Consequence, World};
+use crate::ir::Literal;
 use crate::locate::{Change, Finding, Way};
 use crate::project::is_generated;
 use crate::refusal::{Code, Refusal, quoted};
@@ -101,6 +102,7 @@ impl<'a> Rewrite<'a> {
             ));
             self.rules.push(9);
         }
+        self.add_consequences(world, literal, &new)?;
         let mut places: Vec<_> =
             audit.also_at.iter().map(|site| project.place(*site).to_string()).collect();
         places.sort();
@@ -123,6 +125,30 @@ impl<'a> Rewrite<'a> {
                 "the anchor of the heading at {} follows its text, so links to it may need mending",
                 project.place(literal.site)
             ));
+        }
+        Ok(())
+    }
+
+    /// Adds what the app's frameworks make of the text.
+    fn add_consequences(
+        &mut self,
+        world: World<'a>,
+        literal: &'a Literal,
+        new: &str,
+    ) -> Result<(), Refusal> {
+        let frameworks = world.frameworks_of(world.project.app_of(literal.site.file));
+        for consequence in
+            frameworks.flat_map(|framework| framework.consequences(world, literal, new))
+        {
+            match consequence {
+                Consequence::Rewrites(other, text) => {
+                    self.writes.push(retype::renamed(world, other, &text)?)
+                }
+                Consequence::Breaks(why, site) => {
+                    return Err(couple::coupled(world, literal, why, site));
+                }
+                Consequence::Note(note) => self.notes.push(note),
+            }
         }
         Ok(())
     }

@@ -108,7 +108,7 @@ fn attempt<'a>(world: World<'a>, entries: &Standing<'_, '_, 'a>) -> Result<Verif
     let reread = |patch: &replacement::Patch| Ok((patch.file, verify::reread(world, patch)?));
     let patched = patches.iter().map(reread).collect::<Result<Vec<_>, Refusal>>()?;
     let arena = bumpalo::Bump::new();
-    let mut pages = Pages::new(World { project, arena: &arena, patched: &patched, url: None });
+    let mut pages = Pages::new(World { arena: &arena, patched: &patched, url: None, ..world });
     for (op, rewrite) in entries.iter().flat_map(|(_, entry)| entry.iter()) {
         // Any other text shows as it is written, which the outline has confirmed.
         let files: Vec<FileId> = rewrite.writes.iter().map(|write| write.site().file).collect();

@@ -1,75 +1,18 @@
 //! The language's own globals, and the functions that the lowerers make up.
 
-use super::super::call::CALL;
-use super::super::value::{Closure, Entry, Times, Value};
-use super::super::{Evaluator, Scope};
-use super::PARAMS;
-use crate::ir::{CHILDREN, PROPS, Pattern};
-use crate::text::camel_case;
+use super::Evaluator;
+use super::call::CALL;
+use super::value::{Closure, Entry, Times, Value};
+use crate::ir::{Expr, FileId, Kind, Pattern};
+use crate::lower::Language;
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn language_global(
-        &mut self,
-        name: &'a str,
-        scope: &'a Scope<'a>,
-    ) -> Option<Value<'a>> {
-        let props = move || scope.find(PROPS).map_or(Value::UNKNOWN, |(props, _)| props);
+    pub(super) fn language_global(&mut self, name: &'a str) -> Option<Value<'a>> {
         Some(match name {
             "%state" => Value::State,
             "%each" => self.native(|this, arguments| this.repeat(arguments.at(0), arguments.at(1))),
             "%html" => self.native(|this, arguments| this.html(arguments.at(0))),
             "%typeof" => self.native(|this, arguments| this.each(arguments.at(0), Self::type_of)),
-            "%instance" => {
-                self.native(|this, arguments| this.instance(arguments.at(0), arguments.at(1)))
-            }
-            "%render" => self.native(|this, arguments| {
-                this.render_options(arguments.at(0), arguments.at(1)).unwrap_or(Value::Null)
-            }),
-            "%astro" => self.native(|this, arguments| {
-                let (props, params) =
-                    (arguments.at(0), this.provided(PARAMS).unwrap_or(Value::UNKNOWN));
-                let fields = [
-                    ("props", props),
-                    ("params", params),
-                    ("url", this.page_url()),
-                    ("slots", this.astro_slots(props)),
-                ];
-                this.extended(Value::UNKNOWN, &fields)
-            }),
-            "defineEmits" => self.constant(self.emitter(props(), "@")),
-            "$emit" => self.emitter(props(), "@"),
-            "%dispatcher" => self.constant(self.emitter(props(), "on:")),
-            "%with_assigns" => self.native(move |this, arguments| {
-                let module = this.world.project.module_of_template(scope.file);
-                match module.and_then(|module| this.export(module, "%assigns")) {
-                    Some(assigns) => {
-                        let assigns = this.reactive(assigns);
-                        this.merged(&[arguments.at(0), assigns])
-                    }
-                    None => arguments.at(0),
-                }
-            }),
-            "%render_slot" => self.native(|this, arguments| this.render_slot(arguments.at(0))),
-            "$$props" | "$$restProps" | "$attrs" => props(),
-            "$props" => self.object(&[(CALL, self.constant(props()))]),
-            "$slots" | "$$slots" => self.slots(props()),
-            "useSlots" => self.native(move |this, _| this.slots(props())),
-            "defineProps" => {
-                self.native(move |this, arguments| this.declared_props(arguments.at(0), props()))
-            }
-            "import" | "require" => self.native(move |this, arguments| {
-                this.import_dynamically(scope.file, arguments.at(0))
-            }),
-            "import.meta" => {
-                let glob = self.native(move |this, arguments| this.glob(scope.file, arguments));
-                let eager = self.native(move |this, arguments| {
-                    this.call(
-                        glob,
-                        &[arguments.at(0), this.object(&[("eager", Value::Bool(true))])],
-                    )
-                });
-                self.extended(Value::UNKNOWN, &[("glob", glob), ("globEager", eager)])
-            }
             "String" => self.native(|this, arguments| this.concat([arguments.at(0)])),
             "structuredClone" => self.identity(),
             "Boolean" => {
@@ -157,33 +100,6 @@ impl<'a> Evaluator<'a> {
         if values.is_empty() { Value::UNKNOWN } else { self.either(values) }
     }
 
-    /// The function with which a component calls its caller's handlers, whose props have `prefix`.
-    pub(super) fn emitter(&self, props: Value<'a>, prefix: &'static str) -> Value<'a> {
-        self.native(move |this, arguments| {
-            let handler = match this.known(arguments.at(0)) {
-                Some(event) if event.starts_with("update:") || event == "input" => Value::UNKNOWN,
-                Some(event) if prefix == "@" => {
-                    this.member(props, this.intern(&camel_case(&format!("@{event}"))))
-                }
-                Some(event) => this.member(props, this.intern(&format!("{prefix}{event}"))),
-                None => Value::UNKNOWN,
-            };
-            let event = [this.object(&[("detail", arguments.at(1))])];
-            this.call(
-                handler,
-                if prefix == "@" { arguments.0.get(1..).unwrap_or_default() } else { &event },
-            )
-        })
-    }
-
-    fn astro_slots(&self, props: Value<'a>) -> Value<'a> {
-        let slots = self.lazy(move |this| this.slots(props));
-        let has =
-            self.native(move |this, arguments| Value::from_truth(this.has(slots, arguments.at(0))));
-        let render = self.native(move |this, arguments| this.index(slots, arguments.at(0)));
-        self.object(&[("has", has), ("render", render)])
-    }
-
     fn array_global(&self) -> Value<'a> {
         let from = self.native(|this, arguments| {
             let list = match this.force(arguments.at(0)) {
@@ -229,14 +145,40 @@ impl<'a> Evaluator<'a> {
         self.computed(name, 0)
     }
 
-    /// Phoenix's slots are lists of entries, each with its content.
-    fn render_slot(&mut self, slot: Value<'a>) -> Value<'a> {
-        self.each(slot, |this, slot| match slot {
-            Value::Object(_) => this.member(slot, CHILDREN),
-            Value::List(_) => {
-                this.map(slot, this.native(|this, arguments| this.render_slot(arguments.at(0))))
-            }
-            _ => slot,
+    /// A variable of another plain script that is being explored: such scripts share one scope.
+    pub(super) fn shared_global(&mut self, name: &'a str, from: FileId) -> Option<Value<'a>> {
+        let files = self.agenda.files().to_vec();
+        files.into_iter().filter(|file| *file != from).find_map(|file| {
+            let (value, scope) = self
+                .globals_of(file)
+                .into_iter()
+                .find(|(known, _)| *known == name)
+                .map(|(_, value)| value)
+                .zip(self.module_scope(file))?;
+            Some(match value {
+                Some(value) => self.eval(value, scope),
+                None => self.lookup(name, scope),
+            })
         })
+    }
+
+    /// The names that `file` shares, if it is no module. Those set on `window` have their value.
+    pub(super) fn globals_of(&self, file: FileId) -> Vec<(&'a str, Option<&'a Expr>)> {
+        let is_script = matches!(self.world.project.language(file), Language::Script(_));
+        let module = self
+            .world
+            .module(file)
+            .filter(|module| is_script && module.imports.is_empty() && module.exports.is_empty());
+        let mut globals = Vec::new();
+        for statement in module.iter().flat_map(|module| &module.body) {
+            globals.extend(statement.names().into_iter().map(|name| (name, None)));
+            if let Some(Expr { kind: Kind::Assign { target, value, .. }, .. }) = statement.expr()
+                && let Kind::Member(owner, key) = &target.kind
+                && owner.name() == Some("window")
+            {
+                globals.extend(key.text().map(|name| (name, Some(&**value))));
+            }
+        }
+        globals
     }
 }

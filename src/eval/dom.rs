@@ -1,18 +1,18 @@
 //! Elements that a script makes or finds, as objects that its writes fill in.
 
-use super::super::Evaluator;
-use super::super::uses::Sink;
-use super::super::value::{Arguments, Value};
+use super::Evaluator;
+use super::uses::Sink;
+use super::value::{Arguments, Value};
 use crate::ir::CHILDREN;
 
 /// The field that makes an object an element. It is empty where the tag is not known.
-pub(in crate::eval) const TAG: &str = "%tag";
+pub(super) const TAG: &str = "%tag";
 
 /// The field of an element that was looked for, and so may not be there.
-pub(in crate::eval) const FOUND: &str = "%found";
+pub(super) const FOUND: &str = "%found";
 
 /// Whether this property or method of an element sets what it shows.
-pub(in crate::eval) fn shows(name: &str) -> bool {
+pub(super) fn shows(name: &str) -> bool {
     matches!(
         name,
         "textContent"
@@ -28,11 +28,7 @@ pub(in crate::eval) fn shows(name: &str) -> bool {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(in crate::eval) fn dom_call(
-        &mut self,
-        name: &str,
-        arguments: Arguments<'a>,
-    ) -> Option<Value<'a>> {
+    pub(super) fn dom_call(&mut self, name: &str, arguments: Arguments<'a>) -> Option<Value<'a>> {
         let first = arguments.at(0);
         if matches!(name, "getElementById" | "querySelector" | "closest") {
             self.note_sink(first, Sink::Name);
@@ -68,7 +64,7 @@ impl<'a> Evaluator<'a> {
         ])
     }
 
-    pub(in crate::eval) fn is_dom(&mut self, value: Value<'a>) -> bool {
+    pub(super) fn is_dom(&mut self, value: Value<'a>) -> bool {
         self.options(value).iter().any(|option| match option {
             Value::Object(_) => {
                 self.get(*option, TAG).is_some_and(|tag| !self.force(tag).is_unknown())
@@ -78,7 +74,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The node that an element object stands for.
-    pub(in crate::eval) fn dom_node(&mut self, element: Value<'a>) -> Option<Value<'a>> {
+    pub(super) fn dom_node(&mut self, element: Value<'a>) -> Option<Value<'a>> {
         let tag = self.get(element, TAG).filter(|tag| !self.force(*tag).is_unknown())?;
         let [html, text, inner, children] = ["innerHTML", "textContent", "innerText", CHILDREN]
             .map(|name| self.member(element, name));
@@ -93,12 +89,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A script puts `content` into `owner`, which makes a view of its own.
-    pub(in crate::eval) fn note_dom_write(
-        &mut self,
-        owner: Value<'a>,
-        member: &str,
-        content: Value<'a>,
-    ) {
+    pub(super) fn note_dom_write(&mut self, owner: Value<'a>, member: &str, content: Value<'a>) {
         let content = if member.ends_with("HTML") { self.html(content) } else { content };
         self.note_shown(content);
         let replaces = matches!(member, "textContent" | "innerText" | "innerHTML");

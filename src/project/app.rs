@@ -1,0 +1,146 @@
+//! The apps of a project, and what their frameworks say about files.
+
+use std::cell::OnceCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Project;
+use crate::ir::FileId;
+use crate::lower::Language;
+
+/// The part of a framework that needs no evaluation. [`crate::eval::Framework`] is the rest.
+pub(crate) trait Conventions: Sync {
+    /// What shows that an app uses it. It is asked about no other app's files.
+    fn signs(&self) -> Signs {
+        Signs::NONE
+    }
+
+    /// The dialect of a file of HTML or Markdown, where that is not the one its name declares.
+    fn language(&self, _app: App, _path: &str, _declared: Language) -> Option<Language> {
+        None
+    }
+
+    /// What `file` is to it, if anything.
+    fn role(&self, _app: App, _file: FileId) -> Option<Role> {
+        None
+    }
+
+    /// The import aliases that it defines, each with the folders of the app that it may stand for.
+    fn aliases(&self) -> &'static [(&'static str, &'static [&'static str])] {
+        &[]
+    }
+}
+
+/// An app uses a framework if it has any one of these.
+#[derive(Clone, Copy)]
+pub(crate) struct Signs {
+    /// Dependencies of its own `package.json`.
+    pub packages: &'static [&'static str],
+    /// Paths from its folder. A script's may lack the extension.
+    pub files: &'static [&'static str],
+    /// Extensions of its source files.
+    pub extensions: &'static [&'static str],
+    /// Whether every app does.
+    pub always: bool,
+}
+
+impl Signs {
+    /// For a library that is only ever imported.
+    pub const NONE: Self = Self { packages: &[], files: &[], extensions: &[], always: false };
+    pub const ALWAYS: Self = Self { always: true, ..Self::NONE };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// It is routed, and so is on no other page unless something imports it.
+    Page,
+    /// A build made it from other files of the project.
+    Output,
+}
+
+/// A package of the project, or its root.
+#[derive(Clone, Copy)]
+pub(crate) struct App<'p> {
+    pub project: &'p Project,
+    /// With its `/`. Empty for the root.
+    pub folder: &'p str,
+}
+
+/// By an app's folder, the places in the table of the frameworks that it uses.
+pub(super) type Apps = FxHashMap<String, OnceCell<Vec<usize>>>;
+
+impl Project {
+    pub fn apps(&self) -> Vec<App<'_>> {
+        let mut folders: Vec<_> = self.app_table().keys().collect();
+        folders.sort_unstable();
+        folders.into_iter().map(|folder| App { project: self, folder }).collect()
+    }
+
+    pub fn app_of(&self, file: FileId) -> App<'_> {
+        App { project: self, folder: self.package_of(file) }
+    }
+
+    /// What the first framework that knows `file` takes it for.
+    pub fn role(&self, file: FileId) -> Option<Role> {
+        let app = self.app_of(file);
+        app.conventions().find_map(|framework| framework.role(app, file))
+    }
+
+    fn app_table(&self) -> &Apps {
+        self.apps.get_or_init(|| {
+            let folders = self.under("").filter_map(|(_, path)| path.strip_suffix("package.json"));
+            let folders = folders.filter(|folder| folder.is_empty() || folder.ends_with('/'));
+            folders.chain([""]).map(|folder| (folder.to_owned(), OnceCell::new())).collect()
+        })
+    }
+}
+
+impl<'p> App<'p> {
+    /// The source file at `path` below its folder, which may lack its extension or `/index`.
+    pub fn file(self, path: &str) -> Option<FileId> {
+        self.project.complete(self.folder, path)
+    }
+
+    /// Its source files whose path from its folder starts with `prefix`, each with that path.
+    pub fn files(self, prefix: &str) -> impl Iterator<Item = (FileId, &'p str)> + use<'p> {
+        let Self { project, folder } = self;
+        let is_only = project.app_table().len() == 1;
+        let below = project.under(&format!("{folder}{prefix}"));
+        below
+            .filter(move |(file, _)| is_only || project.package_of(*file) == folder)
+            .map(move |(file, path)| (file, &path[folder.len()..]))
+    }
+
+    /// Whether there is a file at `path` below its folder, source or not.
+    pub fn has(self, path: &str) -> bool {
+        self.file(path).is_some() || self.project.root.join(self.folder).join(path).is_file()
+    }
+
+    /// Whether its own `package.json` names `dependency`.
+    pub fn depends_on(self, dependency: &str) -> bool {
+        self.project.own_version(self.folder, dependency).is_some()
+    }
+
+    /// The places in the table of the frameworks that it uses.
+    pub fn frameworks(self) -> &'p [usize] {
+        let known = self.project.app_table().get(self.folder);
+        known.map_or(&[], |known| known.get_or_init(|| self.recognise()))
+    }
+
+    pub(super) fn conventions(self) -> impl Iterator<Item = &'static dyn Conventions> + use<'p> {
+        self.frameworks().iter().map(move |index| self.project.conventions[*index])
+    }
+
+    fn recognise(self) -> Vec<usize> {
+        let extensions: FxHashSet<_> =
+            self.files("").filter_map(|(_, path)| Some(path.rsplit_once('.')?.1)).collect();
+        let is_used = |signs: Signs| {
+            signs.always
+                || signs.packages.iter().any(|package| self.depends_on(package))
+                || signs.extensions.iter().any(|extension| extensions.contains(extension))
+                || signs.files.iter().any(|path| self.has(path))
+        };
+        let table = &self.project.conventions;
+        (0..table.len()).filter(|index| is_used(table[*index].signs())).collect()
+    }
+}
