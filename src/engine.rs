@@ -1,4 +1,4 @@
-//! The pipeline from a batch to verified changes. It only reads.
+//! The pipeline from a request to verified changes. It only reads.
 
 use std::path::Path;
 use std::thread;
@@ -8,13 +8,12 @@ use bumpalo::Bump;
 use crate::error::Error;
 use crate::eval::World;
 use crate::frameworks;
-use crate::impeccable::{self, Batch, Observed};
 use crate::limits;
 use crate::locate::{self, Inquiry, Pages};
 use crate::outcome::{Failure, Outcome};
 use crate::project::Project;
 use crate::refusal::{Code, Refusal};
-use crate::request::Op;
+use crate::request::{Asked, Op, Request, Target};
 use crate::rewrite::{self, Rewrite, Verified};
 
 /// What applying a batch would do.
@@ -48,61 +47,56 @@ pub(crate) struct Trace<'a> {
 /// An entry's id, and its ops.
 pub(crate) type Traced<'a> = (&'a str, Vec<Trace<'a>>);
 
-/// Works out the changes for `batch` in the project at `root`, and writes nothing.
-pub fn plan(root: impl AsRef<Path>, batch: &Batch) -> Result<Plan, Error> {
-    trace(root.as_ref(), batch, settle)
+/// Opens the project at `root`, with every framework that copyback knows.
+pub(crate) fn open(root: &Path) -> Result<Project, Error> {
+    Project::open(root, frameworks::conventions())
 }
 
-/// Whether each entry could be applied if it were the only one, in the batch's order.
-pub(crate) fn plan_each(root: &Path, batch: &Batch) -> Result<Vec<Result<(), Failure>>, Error> {
-    trace(root, batch, |world, entries| {
+/// Works out the changes for `request` in `project`, and writes nothing.
+pub(crate) fn plan(project: &mut Project, request: &Request) -> Result<Plan, Error> {
+    trace(project, request, settle)
+}
+
+/// Whether each entry could be applied if it were the only one, in the request's order.
+pub(crate) fn plan_each(
+    project: &mut Project,
+    request: &Request,
+) -> Result<Vec<Result<(), Failure>>, Error> {
+    trace(project, request, |world, entries| {
         let alone = entries.chunks(1).map(|entry| settle(world, entry).outcome);
         alone.map(|mut outcome| outcome.failed.pop().map_or(Ok(()), Err)).collect()
     })
 }
 
-/// Observes, locates and rewrites each op against the source as it is, and hands all to `finish`.
+/// Locates and rewrites each op against the source as it is, and hands all to `finish`.
 pub(crate) fn trace<T: Send>(
-    root: &Path,
-    batch: &Batch,
+    project: &mut Project,
+    request: &Request,
     finish: impl for<'a> FnOnce(World<'a>, &[Traced<'a>]) -> T + Send,
 ) -> Result<T, Error> {
-    let work = || {
-        let observed = impeccable::observe(root, batch);
-        let ops = observed.iter().flat_map(|entry| &entry.ops).flatten();
-        let project = Project::open(
-            root,
-            frameworks::conventions(),
-            ops.flat_map(locate::all_queries).collect(),
-        )?;
+    let root = project.root().to_owned();
+    let work = move || {
+        project.seek(request.ops().flat_map(locate::all_queries).collect());
         let arena = Bump::new();
-        let world = World {
-            project: &project,
-            frameworks: frameworks::ALL,
-            arena: &arena,
-            patched: &[],
-            url: None,
-        };
+        let world =
+            World { project, frameworks: frameworks::ALL, arena: &arena, patched: &[], url: None };
 
-        Ok(finish(world, &trace_entries(world, &observed)))
+        finish(world, &trace_entries(world, request))
     };
     // Source nests deeper than a thread's usual stack allows.
     thread::scope(|scope| {
         let planner =
             thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work);
-        planner
-            .map_err(Error::io("start a thread for", root))?
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let planner = planner.map_err(Error::io("start a thread for", &root))?;
+        Ok(planner.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
 }
 
 /// All ops are located first, so that their other uses can be followed together.
-fn trace_entries<'a>(world: World<'a>, observed: &'a [Observed<'a>]) -> Vec<Traced<'a>> {
+fn trace_entries<'a>(world: World<'a>, request: &'a Request) -> Vec<Traced<'a>> {
     let mut pages = Pages::new(world);
-    let ops = observed.iter().flat_map(|entry| &entry.ops);
-    let inquiries: Vec<_> =
-        ops.map(|op| op.as_ref().map(|op| (op, pages.of(op).locate(op)))).collect();
+    let ops = request.entries.iter().flat_map(|entry| &entry.ops).map(traceable);
+    let inquiries: Vec<_> = ops.map(|op| op.map(|op| (op, pages.of(op).locate(op)))).collect();
     let verdicts = inquiries.iter().flatten().map(|(_, inquiry)| &inquiry.verdict);
     let mut rewrites =
         rewrite::rewrites(world, &verdicts.flatten().collect::<Vec<_>>()).into_iter();
@@ -110,7 +104,7 @@ fn trace_entries<'a>(world: World<'a>, observed: &'a [Observed<'a>]) -> Vec<Trac
     let mut traces = inquiries.into_iter().map(|found| {
         let (op, inquiry) = match found {
             Ok(found) => found,
-            Err(refusal) => return Trace { found: None, rewrite: Err(refusal.clone()) },
+            Err(refusal) => return Trace { found: None, rewrite: Err(refusal) },
         };
         let rewrite = inquiry.verdict.as_ref().map_err(Clone::clone).and_then(|way| {
             let mut rewrite = rewrites.next().unwrap_or_else(|| Ok(Rewrite::default()))?;
@@ -121,10 +115,16 @@ fn trace_entries<'a>(world: World<'a>, observed: &'a [Observed<'a>]) -> Vec<Trac
         });
         Trace { found: Some((op, inquiry)), rewrite }
     });
-    observed
-        .iter()
-        .map(|entry| (entry.id, traces.by_ref().take(entry.ops.len()).collect()))
-        .collect()
+    let entries = request.entries.iter();
+    entries.map(|entry| (&*entry.id, traces.by_ref().take(entry.ops.len()).collect())).collect()
+}
+
+fn traceable(asked: &Asked) -> Result<&Op, Refusal> {
+    let op = asked.op().map_err(Clone::clone)?;
+    if op.target != Target::Text {
+        return Err(Refusal::new(Code::NotFound, "only the text of an element is traced"));
+    }
+    Ok(op)
 }
 
 /// Keeps the entries whose every op can be written, and verifies their changes together.

@@ -8,14 +8,14 @@ use serde::Serialize;
 
 use crate::engine::{self, Trace};
 use crate::error::Error;
-use crate::impeccable::Batch;
 use crate::ir::Site;
 use crate::locate::{Finding, Inquiry, Ruling, Tolerance, Way, look_alikes};
 use crate::outcome::{Failure, Place};
 use crate::project::Project;
 use crate::refusal::quoted;
-use crate::request;
+use crate::request::{self, Request};
 use crate::rewrite::Replacement;
+use crate::rule::Rule;
 
 /// Rivals that are listed for one op.
 const MOST_RIVALS: usize = 12;
@@ -44,7 +44,7 @@ pub(crate) struct Op {
     /// The text's origin, and what would be written with it.
     pub writes: Vec<Mark>,
     pub rivals: Vec<Mark>,
-    pub rules: Vec<u8>,
+    pub rules: Vec<Rule>,
     pub notes: Vec<String>,
 }
 
@@ -59,9 +59,9 @@ pub(crate) struct Mark {
     pub excerpt: (String, Range<usize>),
 }
 
-/// Explains what applying `batch` in the project at `root` would do.
-pub(crate) fn explain(root: &Path, batch: &Batch) -> Result<Explanation, Error> {
-    engine::trace(root, batch, |world, entries| {
+/// Explains what applying `request` in the project at `root` would do.
+pub(crate) fn explain(root: &Path, request: &Request) -> Result<Explanation, Error> {
+    engine::trace(&mut engine::open(root)?, request, |world, entries| {
         let failed = engine::settle(world, entries).outcome.failed;
         let entry = |(id, ops): &engine::Traced| Entry {
             entry_id: (*id).to_owned(),
@@ -84,22 +84,25 @@ fn op(project: &Project, trace: &Trace) -> Option<Op> {
     };
     let Ok(way) = &inquiry.verdict else { return Some(op) };
     op.way = steps(project, way);
-    op.rules.extend(inquiry.rivals.first().map(|_| 4));
+    op.rules.extend(inquiry.rivals.first().map(|_| Rule::WeighEvidence));
     op.rules.extend(
-        seen.spots.iter().all(|spot| spot.run.is_some_and(|run| run.nth.is_some())).then_some(7),
+        seen.spots
+            .iter()
+            .all(|spot| spot.run.is_some_and(|run| run.nth.is_some()))
+            .then_some(Rule::MixedContent),
     );
     op.notes.extend(allowance(way).map(str::to_owned));
     match (&trace.rewrite, &way.finding) {
         (_, Finding::Applied(site)) => {
             op.writes.push(mark(project, *site, "already reads as the new text".to_owned()));
-            op.rules.push(15);
+            op.rules.push(Rule::CurrentSource);
         }
         (Ok(rewrite), _) => {
             let becomes = |write: &Replacement| {
                 mark(project, write.site(), format!("becomes {}", quoted(&write.new_value())))
             };
             op.writes.extend(rewrite.writes.iter().map(becomes));
-            op.rules.extend(rewrite.rules.iter().chain(&[12]));
+            op.rules.extend(rewrite.rules.iter().chain(&[Rule::ExactText]));
             op.notes.extend_from_slice(&rewrite.notes);
         }
         (Err(refusal), _) => {

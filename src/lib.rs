@@ -48,15 +48,17 @@ mod project;
 mod refusal;
 mod request;
 mod rewrite;
+mod rule;
+mod scaffolding;
 mod survey;
 mod text;
+mod token;
 mod workflow;
 
 #[doc(hidden)]
 pub use cli::run as run_command_line;
-pub use engine::{Plan, plan};
+pub use engine::Plan;
 pub use error::Error;
-pub use impeccable::Batch;
+pub use impeccable::{Batch, apply, plan};
 pub use outcome::{Failure, Outcome, Place, Status};
 pub use refusal::Code;
-pub use workflow::apply;

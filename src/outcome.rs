@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::refusal::{Code, Refusal};
+use crate::rule::Rule;
 
 /// What became of a batch. It serializes to the result JSON.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -105,7 +106,7 @@ impl Failure {
             entry_id: entry_id.to_owned(),
             reason: refusal.reason,
             code: refusal.code,
-            rule: refusal.rule,
+            rule: refusal.rule.map(Rule::number),
             advice: refusal.code.advice().to_owned(),
             candidates: refusal.places,
         }

@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::impeccable::token;
 use crate::limits;
+use crate::token;
 
 /// A program with its three streams piped. Dropping it ends the program and all that it started.
 pub(crate) struct Group {

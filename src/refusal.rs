@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::outcome::Place;
+use crate::rule::Rule;
 
 /// Why an entry was left unapplied. Its name in JSON (`not_found`) never changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
@@ -53,16 +54,16 @@ pub enum Code {
 
 impl Code {
     /// The rule that demands this refusal, where there is one.
-    pub(crate) fn rule(self) -> Option<u8> {
+    pub(crate) fn rule(self) -> Option<Rule> {
         match self {
-            Self::Ambiguous | Self::Unconfirmed => Some(4),
-            Self::NotFound => Some(6),
-            Self::Computed => Some(8),
-            Self::Unverified => Some(12),
-            Self::Typed => Some(14),
-            Self::Unspellable => Some(17),
-            Self::Coupled | Self::Conflict => Some(21),
-            Self::Scaffolding => Some(22),
+            Self::Ambiguous | Self::Unconfirmed => Some(Rule::WeighEvidence),
+            Self::NotFound => Some(Rule::PageIsNotSource),
+            Self::Computed => Some(Rule::EditTheData),
+            Self::Unverified => Some(Rule::ExactText),
+            Self::Typed => Some(Rule::NumbersInUse),
+            Self::Unspellable => Some(Rule::SafeSpelling),
+            Self::Coupled | Self::Conflict => Some(Rule::BroadDependencies),
+            Self::Scaffolding => Some(Rule::NoScaffolding),
             _ => None,
         }
     }
@@ -97,7 +98,7 @@ impl Code {
 #[derive(Clone, Debug)]
 pub(crate) struct Refusal {
     pub code: Code,
-    pub rule: Option<u8>,
+    pub rule: Option<Rule>,
     pub reason: String,
     pub places: Vec<Place>,
 }
@@ -115,7 +116,7 @@ impl Refusal {
     }
 
     /// Names a narrower rule than the code's own.
-    pub fn by_rule(self, rule: u8) -> Self {
+    pub fn by_rule(self, rule: Rule) -> Self {
         Self { rule: Some(rule), ..self }
     }
 }

@@ -37,11 +37,12 @@ pub(crate) fn survey(root: &Path, url: &str, html: &str) -> Result<Survey, Error
     let entry =
         |(number, row): (usize, &Row)| (number.to_string(), vec![row.op(&retyped(row.text))]);
     let entries: Vec<_> = (1..).zip(&rows).map(entry).collect();
+    let mut project = engine::open(root)?;
     let mut refused = Vec::new();
     for entries in entries.chunks(AT_ONCE) {
         let batch = Batch::from_value(compose::event(url, entries))?;
         let ops = entries.iter().flat_map(|(_, ops)| ops);
-        for (op, result) in ops.zip(engine::plan_each(root, &batch)?) {
+        for (op, result) in ops.zip(engine::plan_each(&mut project, &batch.request(root))?) {
             let at = compose::reference(&op.path);
             refused.extend(result.err().map(|failure| Refused {
                 text: op.old.clone(),

@@ -5,26 +5,16 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::checks::{Gate, Servers};
-use crate::commit::{self, Journal, Lock, Stop, Write};
+use crate::commit::{Journal, Lock, Stop, Write};
 use crate::engine::{self, Plan};
 use crate::error::Error;
 use crate::fallback::Fallback;
-use crate::impeccable::Batch;
 use crate::limits;
 use crate::outcome::{Failure, Outcome};
+use crate::project::{Kept, Project};
 use crate::refusal::{Code, Refusal};
+use crate::request::{Entry, Request};
 use crate::rewrite::Verified;
-
-/// Applies `batch` to the project at `root`. Refused entries are in the outcome.
-pub fn apply(root: impl AsRef<Path>, batch: &Batch) -> Result<Outcome, Error> {
-    Workflow::new(root.as_ref(), Options::default()).run(batch)
-}
-
-/// Like [`engine::plan`], but an entry that the journal knows as applied is not planned again.
-pub(crate) fn preview(root: &Path, batch: &Batch) -> Result<Plan, Error> {
-    let root = commit::open_root(root)?;
-    plan(&root, batch, &Journal::read(&root)?.replayed(&root, batch)?)
-}
 
 /// What happens around the engine's own write.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -91,10 +81,9 @@ pub(crate) struct Report {
 impl Report {
     /// Refuses every entry. It is no fault, so that `live` records it and answers the later chunks
     /// of the Apply alike.
-    fn busy(batch: &Batch) -> Self {
+    fn busy(request: &Request) -> Self {
         let reason = "another copyback held the project's lock until the event's deadline";
-        let failed =
-            batch.entries().map(|(id, _)| Failure::new(id, Refusal::new(Code::Busy, reason)));
+        let failed = request.ids().map(|id| Failure::new(id, Refusal::new(Code::Busy, reason)));
         let outcome = Outcome::new(Vec::new(), failed.collect(), Vec::new(), Vec::new());
         Self { outcome, writes: Vec::new() }
     }
@@ -105,41 +94,67 @@ impl Report {
     }
 }
 
-/// Applies batches to one project, one after another. Language servers live as long as it does.
+/// Applies requests to one project, one after another. The project stays open, and language
+/// servers run, as long as it lives.
 pub(crate) struct Workflow {
     root: PathBuf,
     options: Options,
     servers: Servers,
+    project: Kept,
 }
 
 impl Workflow {
     pub fn new(root: &Path, options: Options) -> Self {
-        Self { root: root.to_owned(), options, servers: Servers::default() }
+        Self {
+            root: root.to_owned(),
+            options,
+            servers: Servers::default(),
+            project: Kept::new(root, engine::open),
+        }
     }
 
-    pub fn run(&mut self, batch: &Batch) -> Result<Outcome, Error> {
-        Ok(self.run_with(batch, &mut |_, _| Vec::new())?.outcome)
+    /// The project as it was when last looked at, or as it is now after [`Workflow::changed`].
+    pub fn project(&mut self) -> Result<&mut Project, Error> {
+        self.project.get()
+    }
+
+    /// Takes note that `path`, absolute or from the root, was written, made or removed. A write
+    /// does not rely on this: it always looks at the disk first.
+    pub fn changed(&mut self, path: &Path) {
+        self.project.changed(path);
+    }
+
+    /// Like [`engine::plan`], but an entry that the journal knows as applied is not planned again.
+    pub fn preview(&mut self, request: &Request) -> Result<Plan, Error> {
+        let project = self.project.get()?;
+        let replayed = Journal::read(project.root())?.replayed(project.root(), request)?;
+        plan(project, request, &replayed)
+    }
+
+    pub fn run(&mut self, request: &Request) -> Result<Outcome, Error> {
+        Ok(self.run_with(request, &mut |_, _| Vec::new())?.outcome)
     }
 
     /// Like [`Workflow::run`], for entries that no other program is to see.
-    pub fn run_without_fallback(&mut self, batch: &Batch) -> Result<Outcome, Error> {
+    pub fn run_without_fallback(&mut self, request: &Request) -> Result<Outcome, Error> {
         let fallback = self.options.fallback.take();
-        let outcome = self.run(batch);
+        let outcome = self.run(request);
         self.options.fallback = fallback;
         outcome
     }
 
-    /// The wait for the lock, the checks and the fallback end within the `deadlineMs` of the
-    /// batch's JSON, counted from now.
-    pub fn run_with(&mut self, batch: &Batch, veto: &mut Veto<'_>) -> Result<Report, Error> {
-        let deadline = deadline(batch);
+    /// The wait for the lock, the checks and the fallback end within the request's time, counted
+    /// from now.
+    pub fn run_with(&mut self, request: &Request, veto: &mut Veto<'_>) -> Result<Report, Error> {
+        let deadline = deadline(request);
         let lock = match deadline {
             Some(deadline) => Lock::take_before(&self.root, deadline)?,
             None => Some(Lock::take(&self.root)?),
         };
-        let Some(lock) = lock else { return Ok(Report::busy(batch)) };
+        let Some(lock) = lock else { return Ok(Report::busy(request)) };
         let gate = self.options.check.then(|| Gate::new(lock.root(), &mut self.servers, deadline));
-        let mut run = Run { batch, veto, gate: gate.transpose()?, lock, tally: Tally::default() };
+        let (gate, project) = (gate.transpose()?, &mut self.project);
+        let mut run = Run { request, project, veto, gate, lock, tally: Tally::default() };
         run.apply()?;
         if let Some(fallback) = self.options.fallback() {
             run.fall_back(&fallback, deadline);
@@ -148,9 +163,10 @@ impl Workflow {
     }
 }
 
-/// One batch on its way, under the lock.
+/// One request on its way, under the lock.
 struct Run<'a, 'v> {
-    batch: &'a Batch,
+    request: &'a Request,
+    project: &'a mut Kept,
     veto: &'a mut Veto<'v>,
     lock: Lock,
     gate: Option<Gate<'a>>,
@@ -177,9 +193,9 @@ impl Run<'_, '_> {
     fn apply(&mut self) -> Result<(), Error> {
         let mut replans = 0;
         loop {
-            let rest = self.batch.only(|id| !self.tally.failed.contains_key(id));
+            let rest = self.request.only(|id| !self.tally.failed.contains_key(id));
             let replayed = self.lock.journal().replayed(self.lock.root(), &rest)?;
-            let plan = plan(self.lock.root(), &rest, &replayed)?;
+            let plan = plan(self.project.fresh()?, &rest, &replayed)?;
             let mut left_out = (self.veto)(&plan, Author::Engine);
             left_out.retain(|(id, _)| plan.outcome.applied_entry_ids.contains(id));
             self.tally.vetoed.extend(left_out.iter().map(|(id, _)| id.clone()));
@@ -213,7 +229,7 @@ impl Run<'_, '_> {
     fn write(&mut self, plan: &Plan, ids: &[String]) -> Result<(), Stop> {
         let Plan { outcome, verified, .. } = plan;
         if !verified.changes().is_empty() {
-            let write = Write::of(self.batch, ids);
+            let write = Write::of(self.request, ids);
             match &mut self.gate {
                 Some(gate) => {
                     self.tally.notes.extend(gate.commit(&mut self.lock, verified, &write)?)
@@ -268,7 +284,7 @@ impl Run<'_, '_> {
 
     /// Says whether these entries could be written, and leaves nothing of them.
     fn probe(&mut self, ids: &HashSet<&str>) -> Result<(), Stop> {
-        let plan = engine::plan(self.lock.root(), &self.batch.only(|id| ids.contains(id)))?;
+        let plan = engine::plan(self.project.fresh()?, &self.request.only(|id| ids.contains(id)))?;
         match &mut self.gate {
             _ if plan.verified.changes().is_empty() => Ok(()),
             Some(gate) => gate.probe(&mut self.lock, &plan.verified),
@@ -283,17 +299,17 @@ impl Run<'_, '_> {
             !matches!(failure.code, Code::Unwritable | Code::Unchecked)
                 && !self.tally.vetoed.contains(&failure.entry_id)
         };
-        let failed = self.batch.entries().filter_map(|(id, _)| self.tally.failed.get(id));
-        let failed: Vec<Failure> = failed.filter(can_help).cloned().collect();
+        let failure = |entry: &Entry| self.tally.failed.get(&entry.id).filter(can_help).cloned();
+        let entries = self.request.entries.iter();
+        let failed: Vec<_> = entries.filter_map(|entry| Some((entry, failure(entry)?))).collect();
         let count = failed.len();
-        for (number, mut failure) in (1..).zip(failed) {
+        for (number, (entry, mut failure)) in (1..).zip(failed) {
             let id = failure.entry_id.clone();
-            let batch = self.batch.only(|other| other == id);
             // A program that hangs must leave time for the entries after this one.
             let spare = |end: Instant| end.saturating_duration_since(Instant::now()) / 2;
             let deadline = deadline.map(|end| if number < count { end - spare(end) } else { end });
             let write = |verified| self.write_fallback(&id, verified);
-            if let Err(defeat) = fallback.apply(&root, &batch, &failure, deadline, write) {
+            if let Err(defeat) = fallback.apply(&root, entry, &failure, deadline, write) {
                 failure.reason += &format!("; the fallback {defeat}");
                 self.tally.failed.insert(id, failure);
             }
@@ -317,11 +333,11 @@ impl Run<'_, '_> {
         Ok(())
     }
 
-    /// Entries are listed in the batch's order.
+    /// Entries are listed in the request's order.
     fn report(mut self) -> Report {
         let Tally { applied, mut failed, mut notes, writes, .. } = self.tally;
         let applied: HashSet<String> = applied.into_iter().collect();
-        let ids = || self.batch.entries().map(|(id, _)| id);
+        let ids = || self.request.ids();
         let applied = ids().filter(|&id| applied.contains(id)).map(str::to_owned).collect();
         let failed = ids().filter_map(|id| failed.remove(id)).collect();
         notes.append(&mut self.lock.notes);
@@ -333,13 +349,17 @@ impl Run<'_, '_> {
 }
 
 /// Plans all entries but the `replayed` ones, which count as applied.
-fn plan(root: &Path, batch: &Batch, replayed: &HashSet<String>) -> Result<Plan, Error> {
+fn plan(
+    project: &mut Project,
+    request: &Request,
+    replayed: &HashSet<String>,
+) -> Result<Plan, Error> {
     if replayed.is_empty() {
-        return engine::plan(root, batch);
+        return engine::plan(project, request);
     }
-    let mut plan = engine::plan(root, &batch.only(|id| !replayed.contains(id)))?;
+    let mut plan = engine::plan(project, &request.only(|id| !replayed.contains(id)))?;
     let Outcome { failed, files, mut notes, .. } = plan.outcome;
-    let ids = || batch.entries().map(|(id, _)| id.to_owned());
+    let ids = || request.ids().map(str::to_owned);
     let again = ids().filter(|id| replayed.contains(id));
     notes.extend(again.map(|id| format!("entry {id} was applied before")));
     let applied = ids().filter(|id| failed.iter().all(|failure| failure.entry_id != *id)).collect();
@@ -348,8 +368,8 @@ fn plan(root: &Path, batch: &Batch, replayed: &HashSet<String>) -> Result<Plan, 
 }
 
 /// A tenth of the event's time is kept for taking a trial back and for the reply.
-fn deadline(batch: &Batch) -> Option<Instant> {
-    let time = Duration::from_millis(batch.json()["deadlineMs"].as_u64()?);
+fn deadline(request: &Request) -> Option<Instant> {
+    let time = request.time?;
     Instant::now().checked_add(time - time / 10)
 }
 
@@ -357,13 +377,14 @@ fn deadline(batch: &Batch) -> Option<Instant> {
 mod tests {
     use std::fs;
 
-    use serde_json::json;
-
     use super::*;
+    use crate::request::{Op, Spot, Step};
 
-    fn retitle(old: &str, new: &str) -> Batch {
-        let op = json!({ "ref": "body>h1:nth-of-type(1)", "originalText": old, "newText": new });
-        Batch::from_value(json!({ "entries": [{ "id": "a", "ops": [op] }] })).unwrap()
+    fn retitle(old: &str, new: &str) -> Request {
+        let path = vec![Step { tag: "h1".into(), nth: Some(1), ..Step::default() }];
+        let spots = vec![Spot { path, run: None }];
+        let op = Op { spots, old: old.into(), new: new.into(), ..Op::default() };
+        Request::of(vec![Entry::new("a", vec![op])])
     }
 
     /// Applies one edit while an editor saves the file after each of the first `saves` plans.
@@ -371,7 +392,7 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         let page = root.path().join("index.html");
         fs::write(&page, "<body><h1>Tea</h1></body>").unwrap();
-        let batch = retitle("Tea", "Chai");
+        let request = retitle("Tea", "Chai");
         let mut saves = 0..saves;
         let mut editor = |_: &Plan, _: Author<'_>| {
             if saves.next().is_some() {
@@ -379,7 +400,7 @@ mod tests {
             }
             Vec::new()
         };
-        let report = Workflow::new(root.path(), Options::default()).run_with(&batch, &mut editor);
+        let report = Workflow::new(root.path(), Options::default()).run_with(&request, &mut editor);
         assert_eq!(root.path().read_dir().unwrap().count(), 2, "a draft was left behind");
         (report.unwrap().outcome, fs::read_to_string(&page).unwrap())
     }
@@ -409,6 +430,46 @@ mod tests {
             Code::CheckFailed
         );
         assert_eq!(fs::read_to_string(root.path().join("starts")).unwrap(), "\n");
+    }
+
+    /// What each of `requests` would do, planned one after another.
+    fn verdicts(workflow: &mut Workflow, requests: &[&Request]) -> Vec<(Outcome, String)> {
+        let plans = requests.iter().map(|request| workflow.preview(request).unwrap());
+        plans.map(|plan| (plan.outcome.clone(), plan.diff())).collect()
+    }
+
+    #[test]
+    fn an_open_project_follows_the_disk() {
+        let root = tempfile::tempdir().unwrap();
+        let mut open = Workflow::new(root.path(), Options::default());
+        let requests = [&retitle("Tea", "Chai"), &retitle("Rum", "Gin")];
+        for (path, text) in [
+            ("m.html", Some("<h1>Tea</h1>")),
+            ("n.html", Some("<p>Other</p>")),
+            // The same size, and then a file that moves every id.
+            ("m.html", Some("<h1>Rum</h1>")),
+            ("a.html", Some("<h1>Rum</h1>")),
+            (".gitignore", Some("a.html")),
+            ("m.html", None),
+        ] {
+            let file = root.path().join(path);
+            text.map_or_else(|| fs::remove_file(&file), |text| fs::write(&file, text)).unwrap();
+            // Only the stamp of a file that has stood for a while is trusted.
+            std::thread::sleep(Duration::from_millis(60));
+            open.changed(&file);
+            let cold = verdicts(&mut Workflow::new(root.path(), Options::default()), &requests);
+            assert_eq!(verdicts(&mut open, &requests), cold, "after {path}");
+        }
+    }
+
+    #[test]
+    fn a_write_sees_a_twin_that_nobody_announced() {
+        let root = tempfile::tempdir().unwrap();
+        fs::write(root.path().join("a.html"), "<h1>Tea</h1>").unwrap();
+        let mut open = Workflow::new(root.path(), Options::default());
+        assert!(open.preview(&retitle("Tea", "Chai")).unwrap().outcome.failed.is_empty());
+        fs::write(root.path().join("b.html"), "<h1>Tea</h1>").unwrap();
+        assert_eq!(open.run(&retitle("Tea", "Chai")).unwrap().failed[0].code, Code::Ambiguous);
     }
 
     #[test]

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, Root, print, read_batch};
+use super::{Exit, Root, print};
 use crate::engine::Plan;
 use crate::error::Error;
 use crate::impeccable::Buffer;
 use crate::impeccable::live;
 use crate::outcome::Outcome;
-use crate::workflow::{self, Options, Workflow};
+use crate::workflow::{Options, Workflow};
 
 /// Apply an event, a bare batch or a pending buffer, and print the result as JSON
 #[derive(clap::Args)]
@@ -52,19 +52,23 @@ impl Apply {
     }
 
     fn preview(&self) -> Result<Plan, Error> {
-        match &self.input {
-            Some(input) => workflow::preview(&self.root.path, &read_batch(input)?),
+        let (root, request) = match &self.input {
+            Some(input) => (self.root.path.clone(), self.root.read_request(input)?),
             None => {
                 let root = self.root.of_host()?;
-                workflow::preview(&root, &Buffer::of(&root).read()?)
+                let request = Buffer::of(&root).read()?.request(&root);
+                (root, request)
             }
-        }
+        };
+        Workflow::new(&root, self.options.clone()).preview(&request)
     }
 
     fn outcome(self) -> Result<Outcome, Error> {
         match &self.input {
             _ if self.dry_run => Ok(self.preview()?.outcome),
-            Some(input) => Workflow::new(&self.root.path, self.options).run(&read_batch(input)?),
+            Some(input) => {
+                Workflow::new(&self.root.path, self.options).run(&self.root.read_request(input)?)
+            }
             None => live::apply_pending(&self.root.of_host()?, self.options),
         }
     }

@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::impeccable::{Batch, compose};
 use crate::outcome::Failure;
 use crate::refusal::Code;
-use crate::workflow::{self, Options, Workflow};
+use crate::workflow::{Options, Workflow};
 
 /// Change one text of a page in the source, with no browser, and print the diff
 #[derive(clap::Args)]
@@ -36,18 +36,19 @@ pub(super) struct Edit {
 
 impl Edit {
     pub fn run(self) -> Result<Exit, Error> {
-        let batch = Batch::from_value(compose::by_selector(
+        let request = Batch::from_value(compose::by_selector(
             &self.old,
             &self.new,
             self.page.as_deref(),
             self.at.as_deref(),
-        ))?;
+        ))?
+        .request(&self.root.path);
+        let mut workflow = Workflow::new(&self.root.path, self.options.clone());
         let (diff, mut outcome) = if self.dry_run {
-            let plan = workflow::preview(&self.root.path, &batch)?;
+            let plan = workflow.preview(&request)?;
             (plan.diff(), plan.outcome)
         } else {
-            let report = Workflow::new(&self.root.path, self.options.clone())
-                .run_with(&batch, &mut |_, _| Vec::new())?;
+            let report = workflow.run_with(&request, &mut |_, _| Vec::new())?;
             (report.diff(), report.outcome)
         };
         for failure in &mut outcome.failed {

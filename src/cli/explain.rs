@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::print::{self, STRONG, harmless};
-use super::{Exit, Root, read_batch};
+use super::{Exit, Root};
 use crate::error::Error;
 use crate::explain::{Entry, Mark, Op, explain};
 use crate::refusal::quoted;
@@ -28,7 +28,7 @@ pub(super) struct Explain {
 
 impl Explain {
     pub fn run(self) -> Result<Exit, Error> {
-        let explanation = explain(&self.root.path, &read_batch(&self.input)?)?;
+        let explanation = explain(&self.root.path, &self.root.read_request(&self.input)?)?;
         if self.json {
             print::json(&explanation);
         } else if explanation.entries.is_empty() {
@@ -65,7 +65,7 @@ fn annotated(op: &Op) -> String {
     ];
     let marks =
         parts.into_iter().flat_map(|(marks, kind)| marks.iter().map(move |mark| (mark, kind)));
-    let rules: Vec<_> = op.rules.iter().map(u8::to_string).collect();
+    let rules: Vec<_> = op.rules.iter().map(|rule| rule.number().to_string()).collect();
     let rules =
         (!rules.is_empty()).then(|| format!("rules {} (see `copyback rules N`)", rules.join(", ")));
     let title = harmless(format_args!("{} → {}", quoted(&op.original_text), quoted(&op.new_text)));

@@ -11,8 +11,9 @@ use super::print::{self, BAD, FAINT, GOOD, harmless};
 use super::{Exit, Root};
 use crate::error::Error;
 use crate::impeccable::live::{Ending, Fate, Guest};
-use crate::impeccable::{self, Client, Event, Reply, token};
+use crate::impeccable::{self, Client, Event, Reply};
 use crate::refusal::quoted;
+use crate::token;
 use crate::workflow::Options;
 
 /// How long a poll waits between Applies.

@@ -28,6 +28,7 @@ use crate::commit;
 use crate::error::Error;
 use crate::impeccable::{self, Batch};
 use crate::outcome::Outcome;
+use crate::request::Request;
 
 /// Writes text retyped in the browser back into the source that rendered it.
 #[derive(Parser)]
@@ -77,6 +78,10 @@ impl Root {
     fn of_host(&self) -> Result<PathBuf, Error> {
         let root = commit::open_root(&self.path)?;
         Ok(if self.is_default() { impeccable::project_of(&root).to_owned() } else { root })
+    }
+
+    fn read_request(&self, input: &Path) -> Result<Request, Error> {
+        Ok(read_batch(input)?.request(&self.path))
     }
 
     fn is_default(&self) -> bool {

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffOp, DiffTag};
 
 use crate::digest;
-use crate::impeccable::token;
 use crate::outcome::Place;
 use crate::rewrite::FileChange;
+use crate::token;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Patch {

@@ -5,29 +5,26 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use serde_json::{Value, json};
-
 use super::{Journal, Target, Write};
-use crate::digest;
 use crate::error::Error;
-use crate::impeccable::{Batch, token};
 use crate::refusal::quoted;
+use crate::request::{Asked, Request};
+use crate::token;
 
 /// How many edits of a write `log` spells out.
 const EDITS_SHOWN: usize = 5;
 
 impl Write {
-    /// The write that applies those entries of `batch` that are in `ids`.
-    pub fn of(batch: &Batch, ids: &[String]) -> Self {
-        let ids: HashSet<&str> = ids.iter().map(String::as_str).collect();
-        let entries = || batch.entries().filter(|(id, _)| ids.contains(id)).map(|(_, entry)| entry);
-        let words = |op| {
-            let shown = |key| quoted(&token::scrub(text(op, key)));
-            format!("{} → {}", shown("originalText"), shown("newText"))
-        };
+    /// The write that applies those entries of `request` that are in `ids`.
+    pub fn of(request: &Request, ids: &[String]) -> Self {
+        let ids: HashSet<&String> = ids.iter().collect();
+        let entries = request.entries.iter().filter(|entry| ids.contains(&entry.id));
+        let ops: Vec<&Asked> = entries.flat_map(|entry| &entry.ops).collect();
+        let shown = |text| quoted(&token::scrub(text));
+        let words = ops.iter().map(|op| format!("{} → {}", shown(&op.old), shown(&op.new)));
         Self {
-            edits: entries().flat_map(ops).take(EDITS_SHOWN).map(words).collect(),
-            ops: entries().flat_map(|entry| ops(entry).map(|op| identity(entry, op))).collect(),
+            edits: words.take(EDITS_SHOWN).collect(),
+            ops: ops.iter().map(|op| op.identity.clone()).collect(),
             ..Self::default()
         }
     }
@@ -35,10 +32,10 @@ impl Write {
 
 impl Journal {
     /// The entries whose every op an earlier write applied, on lines that still stand.
-    pub fn replayed(&self, root: &Path, batch: &Batch) -> Result<HashSet<String>, Error> {
+    pub fn replayed(&self, root: &Path, request: &Request) -> Result<HashSet<String>, Error> {
         let mut wanted = Vec::new();
-        for (id, entry) in batch.entries() {
-            wanted.extend(ops(entry).map(|op| (id, identity(entry, op), text(op, "newText"))));
+        for entry in &request.entries {
+            wanted.extend(entry.ops.iter().map(|op| (&entry.id, op.identity.clone(), &op.new)));
         }
         // Only an op's latest write says whether it stands.
         let mut unseen: HashSet<String> = wanted.iter().map(|(_, op, _)| op.clone()).collect();
@@ -81,19 +78,4 @@ fn stands(hunks: &[(String, bool)], new_text: &str) -> bool {
         Some(_) => own().all(|&(_, stands)| stands),
         None => !hunks.is_empty() && hunks.iter().all(|&(_, stands)| stands),
     }
-}
-
-/// Made of what an event, its chunks and the pending buffer all say of an op.
-fn identity(entry: &Value, op: &Value) -> String {
-    let parts =
-        json!([entry["id"], entry["pageUrl"], op["ref"], op["originalText"], op["newText"]]);
-    digest::short(parts.to_string())
-}
-
-fn ops(entry: &Value) -> impl Iterator<Item = &Value> {
-    entry["ops"].as_array().into_iter().flatten()
-}
-
-fn text<'a>(op: &'a Value, key: &str) -> &'a str {
-    op[key].as_str().unwrap_or_default()
 }

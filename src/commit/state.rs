@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
-use crate::impeccable::token;
+use crate::token;
 
 /// The version of every format in the folder.
 const VERSION: u32 = 1;

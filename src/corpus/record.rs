@@ -14,9 +14,9 @@ use super::expectation::changes_between;
 use super::judge::{Judgement, diff, judge};
 use super::run::judge_all;
 use super::{Applier, Corpus, Files, VERSION, Verdict, load};
-use crate::engine;
 use crate::error::Error;
-use crate::impeccable::{Batch, Recording, token};
+use crate::impeccable::{self, Batch, Recording};
+use crate::token;
 
 /// A new case file.
 pub(crate) struct Recorded {
@@ -43,7 +43,7 @@ pub(crate) fn record(
     also: &[String],
     applier: &Applier,
 ) -> Result<Recorded, Error> {
-    let plan = engine::plan(root, batch)?;
+    let plan = impeccable::plan(root, batch)?;
     let root = root.canonicalize().map_err(Error::io("open the root", root))?;
     let recording = Recording::of(batch, &root);
     let failed = &plan.outcome.failed;

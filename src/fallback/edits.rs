@@ -8,9 +8,9 @@ use serde::Deserialize;
 
 use crate::checks::CONFIG_FILE;
 use crate::commit::{Stop, Target};
-use crate::impeccable::token;
 use crate::refusal::{Code, Refusal, quoted};
 use crate::rewrite::FileChange;
+use crate::token;
 
 #[derive(Deserialize)]
 struct Answer {

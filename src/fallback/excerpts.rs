@@ -5,13 +5,11 @@ use std::ops::Range;
 use std::path::Path;
 
 use serde::Serialize;
-use serde_json::Value;
 
 use super::edits;
-use crate::impeccable::{Batch, token};
-use crate::limits;
 use crate::outcome::Failure;
-use crate::project;
+use crate::request::Entry;
+use crate::{limits, project, token};
 
 /// Lines shown on each side of a place.
 const CONTEXT: usize = 12;
@@ -24,10 +22,10 @@ pub(super) struct Excerpt {
     text: String,
 }
 
-/// Best evidence first: the refusal's places, the ops' hints, the old text, the host's matches,
+/// Best evidence first: the refusal's places, the ops' hints, the old text, the sender's leads,
 /// and last the old text's longest word, for text that is wrapped, escaped or composed.
-pub(super) fn gather(root: &Path, batch: &Batch, ops: &[Value], refusal: &Failure) -> Vec<Excerpt> {
-    let old_texts = ops.iter().filter_map(|op| op["originalText"].as_str()).map(str::trim);
+pub(super) fn gather(root: &Path, entry: &Entry, refusal: &Failure) -> Vec<Excerpt> {
+    let old_texts = entry.ops.iter().map(|op| op.old.trim());
     let old_texts: Vec<&str> = old_texts.filter(|text| !text.is_empty()).collect();
     let words: Vec<&str> = old_texts.iter().filter_map(|text| longest_word(text)).collect();
     let files = project::list(root).into_iter().map(|(path, _)| path.into()).collect();
@@ -35,15 +33,12 @@ pub(super) fn gather(root: &Path, batch: &Batch, ops: &[Value], refusal: &Failur
     for place in &refusal.candidates {
         sources.show_line(&place.file, place.line, &words);
     }
-    for hint in ops.iter().map(|op| &op["sourceHint"]) {
-        sources.show_match(hint, &words);
+    for hint in entry.ops.iter().filter_map(|asked| asked.op().ok()?.hint.as_ref()) {
+        sources.show_line(&hint.file, hint.line, &words);
     }
     sources.show_all(&old_texts);
-    let input = batch.json().get("batch").unwrap_or(batch.json());
-    for candidate in items(&input["candidates"]).filter(|it| it["entryId"] == refusal.entry_id) {
-        for kind in ["textMatches", "objectKeyMatches", "contextTextMatches"] {
-            items(&candidate[kind]).for_each(|found| sources.show_match(found, &words));
-        }
+    for lead in &entry.leads {
+        sources.show_line(&lead.file, lead.line, &words);
     }
     sources.show_all(&words);
     let excerpt = |(file, range): &(String, Range<usize>)| {
@@ -64,13 +59,7 @@ struct Sources<'a> {
 }
 
 impl Sources<'_> {
-    /// One of the host's `{file, line}`. The file of a hint is absolute.
-    fn show_match(&mut self, found: &Value, words: &[&str]) {
-        if let (Some(file), Some(line)) = (found["file"].as_str(), found["line"].as_u64()) {
-            self.show_line(file, line as usize, words);
-        }
-    }
-
+    /// The file of a hint may be absolute.
     fn show_line(&mut self, file: &str, line: usize, words: &[&str]) {
         let Some((file, text)) = self.read(file) else { return };
         let mut lines = text.split_inclusive('\n');
@@ -128,8 +117,4 @@ impl Sources<'_> {
 fn longest_word(text: &str) -> Option<&str> {
     let words = text.split(|char: char| !char.is_alphanumeric());
     words.filter(|word| word.len() > 2).max_by_key(|word| word.len())
-}
-
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
 }

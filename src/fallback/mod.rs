@@ -12,10 +12,10 @@ use serde_json::{Value, json};
 
 use crate::commit::Stop;
 use crate::error::Error;
-use crate::impeccable::{Batch, token};
 use crate::outcome::Failure;
+use crate::request::{Asked, Entry};
 use crate::rewrite::{self, Verified};
-use crate::{limits, process};
+use crate::{limits, process, token};
 
 /// The user's program, and its bounds.
 pub(crate) struct Fallback<'a> {
@@ -43,19 +43,16 @@ pub(crate) enum Defeat {
 }
 
 impl Fallback<'_> {
-    /// Asks for edits to the one entry of `batch` until `write` accepts them.
+    /// Asks for edits to `entry` until `write` accepts them.
     pub fn apply(
         &self,
         root: &Path,
-        batch: &Batch,
+        entry: &Entry,
         refusal: &Failure,
         deadline: Option<Instant>,
         mut write: impl FnMut(Verified) -> Result<(), Stop>,
     ) -> Result<(), Defeat> {
-        let entry = batch.entries().next().map_or(&Value::Null, |(_, entry)| entry);
-        let ops = entry["ops"].as_array().map_or(&[][..], Vec::as_slice);
-        let new_texts: Vec<&str> =
-            ops.iter().map(|op| op["newText"].as_str().unwrap_or_default()).collect();
+        let new_texts: Vec<&str> = entry.ops.iter().map(|op| op.new.as_str()).collect();
         let mut feedback = None;
         for attempt in 1..=self.attempts {
             let left = deadline.map(|end| end.saturating_duration_since(Instant::now()));
@@ -68,9 +65,9 @@ impl Fallback<'_> {
                 "attempt": attempt,
                 "maxAttempts": self.attempts,
                 "root": root.to_string_lossy(),
-                "entry": entry,
+                "entry": as_json(entry),
                 "refusal": refusal,
-                "excerpts": excerpts::gather(root, batch, ops, refusal),
+                "excerpts": excerpts::gather(root, entry, refusal),
                 "feedback": feedback,
             });
             let answer = self.ask(&request, limit)?;
@@ -104,4 +101,13 @@ impl Fallback<'_> {
             }
         }
     }
+}
+
+/// The entry as its sender spelled it, or else with the keys that every sender has.
+fn as_json(entry: &Entry) -> Value {
+    entry.verbatim.clone().unwrap_or_else(|| {
+        let op = |op: &Asked| json!({ "originalText": op.old, "newText": op.new });
+        let ops: Vec<Value> = entry.ops.iter().map(op).collect();
+        json!({ "id": entry.id, "pageUrl": entry.page, "ops": ops })
+    })
 }

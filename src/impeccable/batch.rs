@@ -6,8 +6,21 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use crate::engine::{self, Plan};
 use crate::error::Error;
 use crate::limits;
+use crate::outcome::Outcome;
+use crate::workflow::{Options, Workflow};
+
+/// Works out the changes for `batch` in the project at `root`, and writes nothing.
+pub fn plan(root: impl AsRef<Path>, batch: &Batch) -> Result<Plan, Error> {
+    engine::plan(&mut engine::open(root.as_ref())?, &batch.request(root.as_ref()))
+}
+
+/// Applies `batch` to the project at `root`. Refused entries are in the outcome.
+pub fn apply(root: impl AsRef<Path>, batch: &Batch) -> Result<Outcome, Error> {
+    Workflow::new(root.as_ref(), Options::default()).run(&batch.request(root.as_ref()))
+}
 
 /// The entries of one Apply, as the host sent them.
 #[derive(Clone, Debug)]

@@ -15,18 +15,16 @@ mod poll;
 mod recording;
 pub(crate) mod setup;
 mod surroundings;
-pub(crate) mod token;
 mod verifier;
 
 use serde_json::Value;
 
-pub use batch::Batch;
+pub use batch::{Batch, apply, plan};
 pub(crate) use buffer::{Buffer, same_edits};
 pub(crate) use client::{Client, LONGEST_STEP, Phase, Unanswered};
 pub(crate) use event::{Event, Reply, edits};
 pub(crate) use folder::{Transaction, project_of};
 pub(crate) use launcher::{Launcher, shell_word};
-pub(crate) use observe::{Observed, observe, scaffolding_in};
 pub(crate) use path::check_selector;
 pub(crate) use poll::{PollArguments, Printed};
 pub(crate) use recording::Recording;

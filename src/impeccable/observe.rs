@@ -1,68 +1,83 @@
-//! Turns the host's ops into observations.
+//! Turns the host's JSON into a request.
 
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::path::InHead;
 use super::{Batch, folder, items, path, surroundings, text};
-use crate::limits;
-use crate::refusal::{Code, Refusal, quoted};
-use crate::request::{Detail, Hint, Op, Run, Saw, Spot, Step, Witness, shared_steps};
+use crate::outcome::Place;
+use crate::refusal::{Code, Refusal};
+use crate::request::{
+    Asked, Detail, Entry, Hint, Op, Request, Run, Saw, Spot, Step, Target, Witness, shared_steps,
+};
 use crate::text::{is_space, squash};
+use crate::{digest, limits};
 
-/// What the overlay and the browser leave in a text when an edit goes wrong.
-const SCAFFOLDING: [&str; 5] = [
-    "contenteditable=",
-    "contenteditable>",
-    "data-impeccable-",
-    "impeccable-variants-",
-    "impeccable-carbonize",
-];
 const NO_BREAK_SPACE: char = '\u{a0}';
 
-/// An entry's id, and what each of its ops saw.
-pub(crate) struct Observed<'b> {
-    pub id: &'b str,
-    pub ops: Vec<Result<Op, Refusal>>,
-}
-
-/// The mark of the overlay or the browser that `text` holds.
-pub(crate) fn scaffolding_in(text: &str) -> Option<&'static str> {
-    let text = text.to_ascii_lowercase();
-    SCAFFOLDING
-        .into_iter()
-        .find(|mark| text.contains(mark))
-        .map(|mark| mark.trim_end_matches(['=', '>']))
-}
-
-/// Reads each op of `batch`, with what its evidence file under `root` adds.
-pub(crate) fn observe<'b>(root: &Path, batch: &'b Batch) -> Vec<Observed<'b>> {
-    let evidence = evidence(root, batch).unwrap_or_default();
-    let fuller: FxHashMap<_, _> =
-        items(&evidence["entries"]).iter().map(|entry| (text(&entry["id"]), entry)).collect();
-    let json = batch.json();
-    let page = json["pageUrl"].as_str().or(json["batch"]["pageUrl"].as_str());
-    let entries = batch.entries().map(|(id, entry)| {
-        let fuller = fuller.get(id).copied().unwrap_or(&Value::Null);
-        let page = entry["pageUrl"].as_str().or(page);
-        let read = |op: &Value| {
-            let is_same = |other: &&Value| {
-                ["ref", "originalText", "newText"].iter().all(|key| other[key] == op[key])
-            };
-            Sent {
-                op,
-                fuller: items(&fuller["ops"]).iter().find(is_same).unwrap_or(op),
-                picked: &entry["element"],
+impl Batch {
+    /// Reads each op, with what the evidence file under `root` adds.
+    pub(crate) fn request(&self, root: &Path) -> Request {
+        let evidence = evidence(root, self).unwrap_or_default();
+        let fuller: FxHashMap<_, _> =
+            items(&evidence["entries"]).iter().map(|entry| (text(&entry["id"]), entry)).collect();
+        let json = self.json();
+        let page = json["pageUrl"].as_str().or(json["batch"]["pageUrl"].as_str());
+        let mut leads = leads(json.get("batch").unwrap_or(json));
+        let entries = self.entries().map(|(id, entry)| {
+            let fuller = fuller.get(id).copied().unwrap_or(&Value::Null);
+            let page = entry["pageUrl"].as_str().or(page);
+            Entry {
+                id: id.to_owned(),
+                page: page.map(str::to_owned),
+                ops: items(&entry["ops"]).iter().map(|op| asked(entry, fuller, op, page)).collect(),
+                leads: leads.remove(id).unwrap_or_default(),
+                verbatim: Some(entry.clone()),
             }
-            .read(page)
-        };
-        Observed { id, ops: items(&entry["ops"]).iter().map(read).collect() }
-    });
-    let mut entries: Vec<_> = entries.collect();
-    allow_for_staged_edits(&mut entries);
-    entries
+        });
+        let time = json["deadlineMs"].as_u64().map(Duration::from_millis);
+        let mut request = Request { entries: entries.collect(), time };
+        allow_for_staged_edits(&mut request);
+        request
+    }
+}
+
+/// `op` of `entry`, which the evidence file has as `fuller`.
+fn asked(entry: &Value, fuller: &Value, op: &Value, page: Option<&str>) -> Asked {
+    let is_same = |other: &&Value| {
+        ["ref", "attribute", "originalText", "newText"].iter().all(|key| other[key] == op[key])
+    };
+    let fuller = items(&fuller["ops"]).iter().find(is_same).unwrap_or(op);
+    let read = Sent { op, fuller, picked: &entry["element"] }.read(page);
+    Asked::new(text(&op["originalText"]), text(&op["newText"]), identity(entry, op), read)
+}
+
+/// Made of what an event, its chunks and the pending buffer all say of an op. Journals store it.
+fn identity(entry: &Value, op: &Value) -> String {
+    let mut parts =
+        vec![&entry["id"], &entry["pageUrl"], &op["ref"], &op["originalText"], &op["newText"]];
+    parts.extend(["attribute", "chosen"].iter().filter_map(|key| op.get(key)));
+    digest::short(json!(parts).to_string())
+}
+
+/// The lines that the host's own search found, by entry.
+fn leads(batch: &Value) -> FxHashMap<&str, Vec<Place>> {
+    let mut leads: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for candidate in items(&batch["candidates"]) {
+        let kinds = ["textMatches", "objectKeyMatches", "contextTextMatches"];
+        let matches = kinds.iter().flat_map(|kind| items(&candidate[kind]));
+        leads.entry(text(&candidate["entryId"])).or_default().extend(matches.filter_map(place));
+    }
+    leads
+}
+
+fn place(json: &Value) -> Option<Place> {
+    let line = json["line"].as_u64()?.try_into().ok()?;
+    Some(Place { file: json["file"].as_str()?.to_owned(), line })
 }
 
 /// Rule 2. The host deletes the file on reply, so a missing one is no fault.
@@ -73,18 +88,18 @@ fn evidence(root: &Path, batch: &Batch) -> Option<Value> {
 }
 
 /// A witness may show the new text of another op, or still its old one.
-fn allow_for_staged_edits(entries: &mut [Observed]) {
+fn allow_for_staged_edits(request: &mut Request) {
     let mut others: FxHashMap<String, Vec<String>> = FxHashMap::default();
-    for op in entries.iter().flat_map(|entry| &entry.ops).flatten() {
+    for op in request.ops() {
         let [old, new] = [&op.old, &op.new].map(|text| surroundings::shown(text));
         others.entry(new.clone()).or_default().push(old.clone());
         others.entry(old).or_default().push(new);
     }
-    let ops = entries.iter_mut().flat_map(|entry| &mut entry.ops).flatten();
-    for op in ops {
+    for asked in request.entries.iter_mut().flat_map(|entry| &mut entry.ops) {
+        let Ok(op) = asked.op() else { continue };
         // Its own new text is no neighbour's.
         let own = [&op.old, &op.new].map(|text| surroundings::shown(text));
-        for witness in &mut op.witnesses {
+        for witness in asked.witnesses_mut() {
             if let Saw::Text(texts) = &mut witness.saw
                 && let Some((seen, staged)) =
                     texts.first().and_then(|text| others.get_key_value(text))
@@ -112,12 +127,10 @@ impl<'j> Sent<'j> {
 
     fn read(&self, page: Option<&str>) -> Result<Op, Refusal> {
         let (old, new) = self.texts()?;
-        let mut steps = match self.op["selector"].as_str() {
-            Some(selector) => path::selector(selector),
-            None => {
-                path::reference(self.op["ref"].as_str().unwrap_or(text(&self.get("leaf")["ref"])))
-            }
-        };
+        let selector = self.op["selector"].as_str();
+        let reference = self.op["ref"].as_str().unwrap_or(text(&self.get("leaf")["ref"]));
+        let target = self.target(selector.unwrap_or(reference))?;
+        let mut steps = selector.map_or_else(|| path::reference(reference), path::selector);
         if steps.len() > limits::PATH_STEPS {
             let reason =
                 format!("its path is longer than the limit of {} steps", limits::PATH_STEPS);
@@ -128,16 +141,22 @@ impl<'j> Sent<'j> {
         let mut observation = Op {
             is_saved_twice,
             page: page.map(str::to_owned),
+            target,
             old,
             new,
             hint: self.hint(),
+            chosen: place(&self.op["chosen"]),
             ..Op::default()
         };
+        if matches!(target, Target::Title | Target::Meta(_)) {
+            return Ok(observation);
+        }
         if steps.last().is_none_or(|last| last.detail == Detail::Selector) {
             if steps.is_empty() {
                 steps.push(Step { is_loose: true, ..Step::default() });
             }
-            observation.spots = vec![Spot { path: steps, run: Some(Run { nth: None }) }];
+            let run = (target == Target::Text).then_some(Run { nth: None });
+            observation.spots = vec![Spot { path: steps, run }];
             return Ok(observation);
         }
         let near = |near: &'j Value| (path::reference(text(&near["ref"])), text(&near["text"]));
@@ -159,27 +178,35 @@ impl<'j> Sent<'j> {
             &mut steps,
             &observation.new,
         ));
-        observation.spots = spots(steps, self.is_run());
+        let is_run = if target == Target::Text { self.is_run() } else { Some(false) };
+        observation.spots = spots(steps, is_run);
         Ok(observation)
     }
 
     fn texts(&self) -> Result<(String, String), Refusal> {
         let invalid = |reason: &str| Refusal::new(Code::InvalidOp, reason);
-        let old = self.op["originalText"].as_str().filter(|old| !old.trim().is_empty());
+        let old = self.op["originalText"].as_str();
         let old = old.ok_or_else(|| invalid("an op has no `originalText`"))?;
         let new = if self.op["deleted"] == true { Some("") } else { self.op["newText"].as_str() };
         let new = new.ok_or_else(|| invalid("an op has neither `newText` nor `deleted`"))?;
-        if old.len().max(new.len()) > limits::TEXT_BYTES {
-            let reason = format!("a text is longer than the limit of {} bytes", limits::TEXT_BYTES);
-            return Err(Refusal::new(Code::Limit, reason));
-        }
-        if let Some(mark) = scaffolding_in(new).filter(|_| scaffolding_in(old).is_none()) {
-            return Err(Refusal::new(
-                Code::Scaffolding,
-                format!("the new text holds {}", quoted(mark)),
-            ));
-        }
         Ok((old.to_owned(), with_typed_spaces(old, new)))
+    }
+
+    /// Which words of the element at `path` are meant.
+    fn target(&self, path: &str) -> Result<Target, Refusal> {
+        let invalid = |reason: &str| Err(Refusal::new(Code::InvalidOp, reason));
+        match (path::in_head(path), &self.op["attribute"]) {
+            (None, Value::Null) => Ok(Target::Text),
+            (None, Value::String(name)) => Target::attribute(name),
+            (None, _) => invalid("an op's `attribute` is not a name"),
+            (Some(InHead::Title), Value::Null) => Ok(Target::Title),
+            (Some(InHead::Meta(key)), name) if name.is_null() || name == "content" => {
+                Target::meta(key)
+            }
+            (Some(_), _) => {
+                invalid("in the head, only the title and a meta element's `content` are copy")
+            }
+        }
     }
 
     /// Whether the last step is the overlay's own span, if the op says.

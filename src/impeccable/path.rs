@@ -31,14 +31,37 @@ pub(super) fn selector(selector: &str) -> Vec<Step> {
     steps
 }
 
-/// `text`, if [`selector`] understands all of it.
+/// What a path into the page's head names.
+#[derive(Debug, PartialEq)]
+pub(super) enum InHead<'p> {
+    Title,
+    /// By its `name` or `property`.
+    Meta(&'p str),
+    Other,
+}
+
+/// Reads `head>title` and `head>meta[name=description]`. `None` for a path into the body.
+pub(super) fn in_head(path: &str) -> Option<InHead<'_>> {
+    let words = path.split(['>', ' ']).filter(|word| !word.is_empty());
+    let mut words = words.skip_while(|word| is_outermost(&step(word)));
+    words.next().filter(|word| step(word).tag == "head")?;
+    let (Some(word), None) = (words.next(), words.next()) else { return Some(InHead::Other) };
+    let filter = word.strip_prefix("meta[").and_then(|rest| rest.split_once(']'));
+    Some(match filter.and_then(|(filter, _)| filter.split_once('=')) {
+        Some(("name" | "property", key)) => InHead::Meta(key.trim_matches(['"', '\''])),
+        None if step(word).tag == "title" => InHead::Title,
+        _ => InHead::Other,
+    })
+}
+
+/// `text`, if [`selector`] or [`in_head`] understands all of it.
 pub(crate) fn check_selector(text: &str) -> Result<String, &'static str> {
     let is_plain = |word: &str| {
         let (names, nth) = word.split_once(NTH).unwrap_or((word, "1)"));
         let is_nth = nth.strip_suffix(')').is_some_and(|nth| nth.parse::<usize>().is_ok());
         is_nth && !names.contains([':', ',', '+', '~', '[', '(', '\\'])
     };
-    let is_known = text.split([' ', '>']).all(is_plain);
+    let is_known = in_head(text).is_some() || text.split([' ', '>']).all(is_plain);
     is_known
         .then(|| text.to_owned())
         .ok_or("only tags, #id, .class, :nth-of-type(N), spaces and > are understood")
@@ -92,6 +115,20 @@ fn split_names(text: &str) -> Vec<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_head_is_told_from_the_body() {
+        for (path, named) in [
+            ("head>title", Some(InHead::Title)),
+            ("html > head:nth-of-type(1) > title:nth-of-type(1)", Some(InHead::Title)),
+            ("head>meta[property='og:title']", Some(InHead::Meta("og:title"))),
+            ("head>meta[http-equiv=refresh]", Some(InHead::Other)),
+            ("head>script", Some(InHead::Other)),
+            ("body>header>svg>title", None),
+        ] {
+            assert_eq!(in_head(path), named, "{path}");
+        }
+    }
 
     #[test]
     fn a_dot_inside_a_class_starts_no_other() {

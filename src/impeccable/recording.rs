@@ -6,7 +6,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{Batch, token};
+use super::Batch;
+use crate::token;
 
 /// Where the host writes an event's evidence, from the root.
 const EVIDENCE: &str = ".impeccable/live/manual-edit-evidence/recorded.json";

@@ -39,7 +39,7 @@ pub(super) fn verdict<'a>(
                 format!("a second Save merged {text} with the texts beside it"),
                 vec![site],
             )),
-            _ => unread_rival(project, op, Some(&way)).map_or(Ok(way), Err),
+            _ => unread_rival(world, op, Some(&way)).map_or(Ok(way), Err),
         };
     }
     let tied: Vec<_> =
@@ -64,7 +64,7 @@ pub(super) fn verdict<'a>(
             format!("{text} is in the source, but an unknown value could stand at that place too"),
             sites,
         ));
-    } else if let Some(refusal) = unread_rival(project, op, None) {
+    } else if let Some(refusal) = unread_rival(world, op, None) {
         return Err(refusal);
     }
     let computed = |way: &&Way| match way.finding {
@@ -106,7 +106,8 @@ pub(crate) fn look_alikes(project: &Project, op: &Op) -> Vec<Site> {
 }
 
 /// A file that holds the text and cannot be read is a rival, unless the page's own markup is known.
-fn unread_rival(project: &Project, op: &Op, way: Option<&Way>) -> Option<Refusal> {
+fn unread_rival(world: World, op: &Op, way: Option<&Way>) -> Option<Refusal> {
+    let project = world.project;
     let broken = |file: FileId, range: Site| {
         let cause = Unreadable::Unparsed(crate::lower::Unparsed::Syntax(format!(
             "near line {}",
@@ -128,10 +129,14 @@ fn unread_rival(project: &Project, op: &Op, way: Option<&Way>) -> Option<Refusal
     let whole = project.holders(queries(op).first()?);
     let words = squash(&op.old);
     let word = words.split(' ').max_by_key(|word| word.len())?;
-    // Data that does not parse is on no page, and the page's own file has been read.
-    let is_elsewhere = |file| {
-        project.language(file).is_data() || (project.is_page(file) && !project.is_lowered(file))
+    let routes = world.url.map(|url| project.routes(url)).unwrap_or_default();
+    let is_other_page = |file| {
+        !routes.is_empty()
+            && routes.iter().all(|route| !route.chain.contains(&file))
+            && project.is_page(file)
     };
+    // Data that does not parse is on no page.
+    let is_elsewhere = |file| project.language(file).is_data() || is_other_page(file);
     let is_parsed =
         |file: &FileId| way.is_none() || !is_elsewhere(*file) || project.text(*file).is_err();
     whole

@@ -1,14 +1,55 @@
 //! Which files can hold copy.
 
+use std::fs::Metadata;
 use std::path::Path;
 use std::sync::mpsc;
+use std::time::{Duration, SystemTime};
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use crate::lower::Language;
 
+/// What the system says of a file, which any write to it changes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Stamp {
+    size: u64,
+    changed: Duration,
+}
+
+impl Stamp {
+    /// `None` for a file so new that another write could fall in the same tick of the clock.
+    pub fn of(entry: &DirEntry) -> Option<Self> {
+        let metadata = entry.metadata().ok()?;
+        let changed = change_time(&metadata)?;
+        // FAT and HFS+ keep only whole seconds.
+        let tick = Duration::from_millis(if changed.subsec_nanos() == 0 { 2_000 } else { 50 });
+        let age = SystemTime::UNIX_EPOCH.elapsed().ok()?.checked_sub(changed)?;
+        (age > tick).then_some(Self { size: metadata.len(), changed })
+    }
+}
+
+/// Unlike the time of modification, it cannot be set back, as `cp -p` does.
+#[cfg(unix)]
+fn change_time(metadata: &Metadata) -> Option<Duration> {
+    use std::os::unix::fs::MetadataExt;
+
+    Some(Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?))
+}
+
+#[cfg(not(unix))]
+fn change_time(metadata: &Metadata) -> Option<Duration> {
+    metadata.modified().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()
+}
+
 /// The source files under `root`, sorted. Links are not followed, so none lies outside it.
 pub(crate) fn list(root: &Path) -> Vec<(Box<str>, Language)> {
+    list_stamped(root, |_| None).into_iter().map(|(path, language, _)| (path, language)).collect()
+}
+
+pub(super) fn list_stamped(
+    root: &Path,
+    stamp: fn(&DirEntry) -> Option<Stamp>,
+) -> Vec<(Box<str>, Language, Option<Stamp>)> {
     let (sender, receiver) = mpsc::channel();
     let mut walk = WalkBuilder::new(root);
     walk.standard_filters(false)
@@ -19,8 +60,10 @@ pub(crate) fn list(root: &Path) -> Vec<(Box<str>, Language)> {
     walk.build_parallel().run(|| {
         let sender = sender.clone();
         Box::new(move |entry| {
-            if let Some(file) = entry.ok().and_then(|entry| source_file(root, &entry)) {
-                _ = sender.send(file);
+            if let Ok(entry) = entry
+                && let Some((path, language)) = source_file(root, &entry)
+            {
+                _ = sender.send((path, language, stamp(&entry)));
             }
             WalkState::Continue
         })
@@ -40,6 +83,12 @@ fn source_file(root: &Path, entry: &DirEntry) -> Option<(Box<str>, Language)> {
         .trim_start_matches(std::path::MAIN_SEPARATOR);
     let language = Language::of(path).filter(|_| is_copy(path))?;
     Some((path.replace(std::path::MAIN_SEPARATOR, "/").into(), language))
+}
+
+/// Whether `path`, from the root, is in a folder that is never listed.
+pub(super) fn is_in_tooling(path: &Path) -> bool {
+    path.parent()
+        .is_some_and(|folder| folder.iter().any(|name| name.to_str().is_some_and(is_tooling)))
 }
 
 /// Hidden folders hold caches and settings, but for those of two site generators.

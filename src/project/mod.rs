@@ -3,6 +3,7 @@
 mod app;
 mod catalogs;
 mod imports;
+mod kept;
 mod listing;
 mod packages;
 mod parallel;
@@ -10,14 +11,15 @@ mod route_list;
 mod routes;
 mod search;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use self::listing::Stamp;
 use crate::error::Error;
 use crate::ir::{FileId, Module, Site};
 use crate::limits;
@@ -27,26 +29,29 @@ use crate::refusal::{Code, Refusal};
 
 pub(crate) use app::{App, Conventions, Role, Signs};
 pub(crate) use catalogs::{is_language_tag, language_of};
+pub(crate) use kept::Kept;
 pub(crate) use listing::{is_generated, list};
 pub(crate) use routes::{Params, Pattern, Route};
 pub(crate) use search::Query;
 
+/// It can stay open from plan to plan. Its caches hold only what follows from the files, and
+/// whatever depends on a request is in `sought`, so no verdict depends on an earlier plan.
+#[derive(Default)]
 pub(crate) struct Project {
     root: PathBuf,
     /// Sorted by path.
     files: Vec<File>,
-    /// What the one search of all files will look for, if it is needed.
-    queries: Vec<Query>,
-    index: OnceCell<search::Index>,
     conventions: Vec<&'static dyn Conventions>,
     apps: OnceCell<app::Apps>,
+    sought: search::Sought,
+    specifiers: OnceCell<search::Imports>,
     resolver: imports::Resolver,
     catalogs: OnceCell<Vec<FileId>>,
     /// Each `package.json`, by its folder.
     manifests: OnceCell<FxHashMap<String, serde_json::Value>>,
-    /// Each file that was read without an import, with a word that its readers hold.
-    readers: RefCell<FxHashMap<FileId, String>>,
 }
+
+type Lowered = Result<Module, Unreadable>;
 
 struct File {
     /// From the root, with `/`.
@@ -54,8 +59,12 @@ struct File {
     /// The language that its name declares.
     declared: Language,
     language: OnceLock<Language>,
+    /// From before its text was read.
+    stamp: Option<Stamp>,
+    /// Its module from before the project was refreshed, which may have changed its dialect.
+    earlier: Mutex<Option<(Language, Box<Lowered>)>>,
     text: OnceLock<Result<String, Unreadable>>,
-    module: OnceLock<Box<Result<Module, Unreadable>>>,
+    module: OnceLock<Box<Lowered>>,
     /// How much of the path is its package's folder.
     package_length: OnceLock<usize>,
     imports: OnceLock<Box<[FileId]>>,
@@ -68,7 +77,27 @@ impl File {
 
     fn module(&self, id: FileId, language: Language, root: &Path) -> Result<&Module, &Unreadable> {
         let lower = || Ok(lower::lower(language, id, self.text(root).map_err(Clone::clone)?)?);
-        self.module.get_or_init(|| Box::new(lower())).as_ref().as_ref()
+        let earlier = || self.earlier.lock().ok()?.take().filter(|(was, _)| *was == language);
+        let lowered = || earlier().map_or_else(|| Box::new(lower()), |(_, module)| module);
+        self.module.get_or_init(lowered).as_ref().as_ref()
+    }
+
+    /// Takes over what was read of the same file, unless it has changed. A module's sites name
+    /// its file's id, and a failure may have been a matter of time.
+    fn inherit(&mut self, old: Self, has_same_id: bool) {
+        if old.stamp.is_none() || old.stamp != self.stamp {
+            return;
+        }
+        if old.text.get().is_some_and(Result::is_ok) {
+            self.text = old.text;
+        }
+        if has_same_id {
+            let language = old.language.into_inner().unwrap_or(old.declared);
+            self.earlier = match old.module.into_inner() {
+                Some(module) if module.is_ok() => Mutex::new(Some((language, module))),
+                _ => old.earlier,
+            };
+        }
     }
 }
 
@@ -86,38 +115,44 @@ pub(crate) enum Unreadable {
 }
 
 impl Project {
-    pub fn open(
-        root: &Path,
-        conventions: Vec<&'static dyn Conventions>,
-        mut queries: Vec<Query>,
-    ) -> Result<Self, Error> {
-        queries.sort_unstable();
-        queries.dedup();
+    pub fn open(root: &Path, conventions: Vec<&'static dyn Conventions>) -> Result<Self, Error> {
+        // Most runs plan once, and need not pay for stamps.
+        Ok(Self { conventions, ..Self::list(root, |_| None)? })
+    }
+
+    /// The project as the disk has it now. Only the texts and modules of files that have not
+    /// changed are kept, so nothing that was worked out from several files can be stale.
+    fn refreshed(self) -> Result<Self, Error> {
+        let mut fresh =
+            Self { conventions: self.conventions, ..Self::list(&self.root, Stamp::of)? };
+        for (old_id, old) in (0..).map(FileId).zip(self.files) {
+            if let Some(id) = fresh.find(&old.path) {
+                fresh.files[id.0 as usize].inherit(old, id == old_id);
+            }
+        }
+        Ok(fresh)
+    }
+
+    fn list(root: &Path, stamp: fn(&ignore::DirEntry) -> Option<Stamp>) -> Result<Self, Error> {
         fs::read_dir(root).map_err(Error::io("open the root", root))?;
         let root = root.canonicalize().map_err(Error::io("open the root", root))?;
-        let file = |(path, language)| File {
+        let file = |(path, language, stamp)| File {
             path,
             declared: language,
             language: OnceLock::new(),
+            stamp,
+            earlier: Mutex::default(),
             text: OnceLock::new(),
             module: OnceLock::new(),
             package_length: OnceLock::new(),
             imports: OnceLock::new(),
         };
-        let files = listing::list(&root).into_iter().map(file).collect();
-        let (apps, index, resolver, catalogs, manifests, readers) = Default::default();
-        Ok(Self {
-            root,
-            files,
-            conventions,
-            apps,
-            queries,
-            index,
-            resolver,
-            catalogs,
-            manifests,
-            readers,
-        })
+        let files = listing::list_stamped(&root, stamp).into_iter().map(file).collect();
+        Ok(Self { root, files, ..Self::default() })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 
     fn file(&self, file: FileId) -> &File {
@@ -164,13 +199,9 @@ impl Project {
         self.file(id).module(id, self.language(id), &self.root)
     }
 
-    /// The files that have been lowered so far.
+    /// The files that have been lowered so far. No verdict may depend on it.
     pub fn lowered(&self) -> impl Iterator<Item = FileId> {
-        self.under("").map(|(file, _)| file).filter(|file| self.is_lowered(*file))
-    }
-
-    pub fn is_lowered(&self, file: FileId) -> bool {
-        self.file(file).module.get().is_some()
+        self.under("").map(|(file, _)| file).filter(|file| self.file(*file).module.get().is_some())
     }
 
     /// The files that are known so far not to be UTF-8.

@@ -1,13 +1,13 @@
 //! The one pass over all files, and the questions that are answered from what it kept.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use memchr::memmem::{self, Finder};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Project, decode, folder_of, language_of, parallel, read, stem_of};
 use crate::ir::FileId;
@@ -21,40 +21,52 @@ const KEPT_BYTES: usize = 24 << 20;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Query(pub Vec<String>);
 
-pub(super) struct Index {
-    /// Each query that a file satisfies.
-    holders: Vec<(usize, FileId)>,
-    /// The files among them, once each.
-    all_holders: Vec<FileId>,
-    /// The hash of the last name in each specifier that a file imports. Sorted.
-    imports: Vec<(u64, FileId)>,
+/// What one plan seeks and has found. The next plan starts without it.
+#[derive(Default)]
+pub(super) struct Sought {
+    /// What the one search of all files will look for, if it is needed. Sorted.
+    queries: Vec<Query>,
+    holders: OnceCell<Holders>,
+    /// Each file that was read without an import, with a word that its readers hold.
+    readers: RefCell<FxHashMap<FileId, String>>,
 }
 
+struct Holders {
+    /// Each query that a file satisfies. Sorted.
+    by_query: Vec<(usize, FileId)>,
+    /// The files among them, once each.
+    all: Vec<FileId>,
+}
+
+/// The hash of the last name in each specifier that a file imports. Sorted.
+pub(super) type Imports = Vec<(u64, FileId)>;
+
 impl Project {
-    /// The files that satisfy `query`, which is one of those that the project was opened with.
+    /// Starts a plan that looks for `queries`, and forgets the last one.
+    pub fn seek(&mut self, mut queries: Vec<Query>) {
+        queries.sort_unstable();
+        queries.dedup();
+        self.sought = Sought { queries, ..Sought::default() };
+    }
+
+    /// The files that satisfy `query`, which is one of those that are sought.
     pub fn holders(&self, query: &Query) -> Vec<FileId> {
-        let number = self.queries.binary_search(query).ok();
-        self.index()
-            .holders
-            .iter()
-            .filter(|(found, _)| Some(*found) == number)
-            .map(|(_, file)| *file)
-            .collect()
+        let Ok(number) = self.sought.queries.binary_search(query) else { return Vec::new() };
+        files_at(&self.search().by_query, number).collect()
     }
 
     /// The files that may hold a text of the batch.
     pub fn all_holders(&self) -> &[FileId] {
-        &self.index().all_holders
+        &self.search().all
     }
 
     /// Whether `text` satisfies any query.
     pub fn is_sought(&self, text: &str) -> bool {
-        self.queries.iter().any(|query| query.0.iter().all(|word| text.contains(word)))
+        self.sought.queries.iter().any(|query| query.0.iter().all(|word| text.contains(word)))
     }
 
     /// The files that hold `needle`.
     pub fn mentioning(&self, needle: &str) -> Vec<FileId> {
-        self.index();
         let finder = Finder::new(needle);
         self.scan(|file, bytes, found| found.extend(finder.find(bytes).map(|_| file)))
     }
@@ -67,18 +79,12 @@ impl Project {
             // It is imported by its folder's name, or by its package's.
             names.extend(folder_of(path).rsplit('/').take(3));
         }
-        let imports = &self.index().imports;
-        let mut importers = Vec::new();
-        for name in &names {
-            let hash = FxBuildHasher.hash_one(short_name(name));
-            let from = imports.partition_point(|(found, _)| *found < hash);
-            importers.extend(
-                imports[from..]
-                    .iter()
-                    .take_while(|(found, _)| *found == hash)
-                    .map(|(_, file)| *file),
-            );
-        }
+        let imports = self.specifiers.get().unwrap_or_else(|| {
+            self.search();
+            self.specifiers.get_or_init(Vec::new)
+        });
+        let by_name = |name: &&str| files_at(imports, FxBuildHasher.hash_one(short_name(name)));
+        let mut importers: Vec<_> = names.iter().flat_map(by_name).collect();
         importers.sort_unstable();
         importers.dedup();
         importers
@@ -88,11 +94,11 @@ impl Project {
 
     /// Records that a framework hands `file` to code that holds `word`, without an import.
     pub fn note_reader(&self, file: FileId, word: &str) {
-        self.readers.borrow_mut().entry(file).or_insert_with(|| word.to_owned());
+        self.sought.readers.borrow_mut().entry(file).or_insert_with(|| word.to_owned());
     }
 
     pub fn has_reader(&self, file: FileId) -> bool {
-        self.readers.borrow().contains_key(&file)
+        self.sought.readers.borrow().contains_key(&file)
     }
 
     /// The files that may get hold of what `file` exports.
@@ -108,7 +114,7 @@ impl Project {
                 .filter(|other| self.module_of_template(*other) == Some(file))
                 .collect();
         }
-        let word = self.readers.borrow().get(&file).cloned();
+        let word = self.sought.readers.borrow().get(&file).cloned();
         let is_code = |file: &FileId| {
             !matches!(
                 self.language(*file),
@@ -150,48 +156,29 @@ impl Project {
         })
     }
 
-    fn index(&self) -> &Index {
-        self.index.get_or_init(|| {
-            let firsts = self.queries.iter().filter_map(|query| query.0.first());
-            // A few words are found faster one by one.
-            let build =
-                || AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(firsts).ok();
-            let any = (self.queries.len() > 8).then(build).flatten();
-            let queries: Vec<Vec<_>> = self
-                .queries
-                .iter()
-                .map(|query| query.0.iter().map(Finder::new).collect())
-                .collect();
-            let specifiers = Specifiers::new();
-            let is_ascii =
-                self.queries.iter().flat_map(|query| &query.0).all(|word| word.is_ascii());
+    /// The one pass for the plan's queries. A project's first also notes what each file imports.
+    fn search(&self) -> &Holders {
+        self.sought.holders.get_or_init(|| {
+            let matcher = Matcher::new(&self.sought.queries);
+            let specifiers = self.specifiers.get().is_none().then(Specifiers::new);
             let found = self.scan(|file, bytes, found| {
-                let hash = |specifier| Err((FxBuildHasher.hash_one(short_name(specifier)), file));
-                found.extend(specifiers.of(bytes).map(hash));
-                let unescaped = (!is_ascii).then(|| with_unescaped(bytes)).flatten();
-                let bytes = unescaped.as_deref().unwrap_or(bytes);
-                if any.as_ref().is_none_or(|any| any.is_match(bytes)) {
-                    let holds = |(_, words): &(usize, &Vec<Finder>)| {
-                        words.iter().all(|word| word.find(bytes).is_some())
-                    };
-                    found.extend(
-                        queries
-                            .iter()
-                            .enumerate()
-                            .filter(holds)
-                            .map(|(query, _)| Ok((query, file))),
-                    );
-                }
+                let imports = specifiers.iter().flat_map(|specifiers| specifiers.of(bytes));
+                let hashes = imports.map(|specifier| FxBuildHasher.hash_one(short_name(specifier)));
+                found.extend(hashes.map(|hash| Found::Import(hash, file)));
+                matcher.each_held(bytes, |query| found.push(Found::Holder(query, file)));
             });
-            let holders: Vec<_> = found.iter().filter_map(|found| found.ok()).collect();
-            let mut all_holders: Vec<_> = holders.iter().map(|(_, file)| *file).collect();
-            all_holders.sort_unstable();
-            all_holders.dedup();
-            Index {
-                holders,
-                all_holders,
-                imports: found.into_iter().filter_map(Result::err).collect(),
+            let (mut by_query, mut imports) = (Vec::new(), Vec::new());
+            for found in found {
+                match found {
+                    Found::Holder(query, file) => by_query.push((query, file)),
+                    Found::Import(hash, file) => imports.push((hash, file)),
+                }
             }
+            self.specifiers.get_or_init(|| imports);
+            let mut all: Vec<_> = by_query.iter().map(|(_, file)| *file).collect();
+            all.sort_unstable();
+            all.dedup();
+            Holders { by_query, all }
         })
     }
 
@@ -199,8 +186,8 @@ impl Project {
     fn scan<T: Ord + Send>(&self, inspect: impl Fn(FileId, &[u8], &mut Vec<T>) + Sync) -> Vec<T> {
         thread_local!(static BUFFER: RefCell<Vec<u8>> = RefCell::new(Vec::with_capacity(64 << 10)));
         let (root, files) = (&self.root, &self.files);
-        let is_first = self.index.get().is_none();
-        let kept = AtomicUsize::new(0);
+        let texts = files.iter().filter_map(|file| file.text.get()?.as_ref().ok());
+        let kept = AtomicUsize::new(texts.map(String::len).sum());
         let ids: Vec<_> = self.under("").map(|(id, _)| id).collect();
         let mut found = parallel::each(&ids, 64, |&id, found| {
             let file = &files[id.0 as usize];
@@ -210,13 +197,61 @@ impl Project {
             BUFFER.with_borrow_mut(|buffer| {
                 let Ok(bytes) = read(root, file, buffer) else { return };
                 inspect(id, searchable(bytes).as_bytes(), found);
-                if is_first && kept.fetch_add(bytes.len(), Ordering::Relaxed) < KEPT_BYTES {
+                if kept.fetch_add(bytes.len(), Ordering::Relaxed) < KEPT_BYTES {
                     file.text.get_or_init(|| decode(bytes));
                 }
             });
         });
         found.sort_unstable();
         found
+    }
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Found {
+    Holder(usize, FileId),
+    Import(u64, FileId),
+}
+
+/// The files that `sorted` lists under `key`.
+fn files_at<K: Copy + Ord>(sorted: &[(K, FileId)], key: K) -> impl Iterator<Item = FileId> {
+    let from = sorted.partition_point(|(found, _)| *found < key);
+    sorted[from..].iter().take_while(move |(found, _)| *found == key).map(|(_, file)| *file)
+}
+
+/// Tells which queries a file satisfies.
+struct Matcher<'q> {
+    queries: Vec<Vec<Finder<'q>>>,
+    /// Finds the first word of any query. A few words are found faster one by one.
+    firsts: Option<AhoCorasick>,
+    is_ascii: bool,
+}
+
+impl<'q> Matcher<'q> {
+    fn new(queries: &'q [Query]) -> Self {
+        let firsts = queries.iter().filter_map(|query| query.0.first());
+        let build = || AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(firsts);
+        Self {
+            queries: queries
+                .iter()
+                .map(|query| query.0.iter().map(Finder::new).collect())
+                .collect(),
+            firsts: (queries.len() > 8).then(build).and_then(Result::ok),
+            is_ascii: queries.iter().flat_map(|query| &query.0).all(|word| word.is_ascii()),
+        }
+    }
+
+    fn each_held(&self, bytes: &[u8], mut found: impl FnMut(usize)) {
+        let unescaped = (!self.is_ascii).then(|| with_unescaped(bytes)).flatten();
+        let bytes = unescaped.as_deref().unwrap_or(bytes);
+        if self.firsts.as_ref().is_some_and(|firsts| !firsts.is_match(bytes)) {
+            return;
+        }
+        for (number, words) in self.queries.iter().enumerate() {
+            if words.iter().all(|word| word.find(bytes).is_some()) {
+                found(number);
+            }
+        }
     }
 }
 

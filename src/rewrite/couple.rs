@@ -11,6 +11,7 @@ use crate::limits;
 use crate::locate::{Change, Way, readers_of};
 use crate::project::language_of;
 use crate::refusal::{Code, Refusal, quoted};
+use crate::rule::Rule;
 
 /// A change to audit, with the way by which its literal reaches the page.
 pub(super) type Subject<'s, 'a> = (&'s Change<'a>, &'s Way<'a>);
@@ -182,7 +183,8 @@ impl<'a> Flow<'a> {
         });
         if let Some((sink, site)) = breaking.into_iter().min() {
             let is_about_keys = matches!(sink, Sink::Clash | Sink::Lookup | Sink::OtherReader);
-            return Err(refuse(&sink, site).by_rule(if is_about_keys { 10 } else { 21 }));
+            let rule = if is_about_keys { Rule::EqualKeys } else { Rule::BroadDependencies };
+            return Err(refuse(&sink, site).by_rule(rule));
         }
         let is_numeric = |text: &str| text.parse::<f64>().is_ok();
         // A script or a theme shows it where no tag stands.
@@ -196,9 +198,8 @@ impl<'a> Flow<'a> {
             match found.kind {
                 UseKind::Indexed if !std::mem::replace(&mut is_indexed, true) => {
                     if let Some(site) = namesakes::mention(self.world, literal) {
-                        return Err(
-                            refuse(&"it is also a key, which this may look up", site).by_rule(10)
-                        );
+                        return Err(refuse(&"it is also a key, which this may look up", site)
+                            .by_rule(Rule::EqualKeys));
                     }
                 }
                 UseKind::Arithmetic

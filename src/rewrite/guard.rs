@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::{FileChange, Verified};
-use crate::impeccable::scaffolding_in;
 use crate::ir::FileId;
 use crate::lower::{Language, lower, syntax_errors};
 use crate::project::{is_generated, list};
 use crate::refusal::{Code, Refusal, quoted};
+use crate::request::added_control;
+use crate::scaffolding;
 use crate::text::squash;
 
 /// Admits changes to source files inside the root that are not generated, still parse, hold each
@@ -50,12 +51,17 @@ fn check(
     if is_generated(before) {
         return Err(Refusal::new(Code::Generated, format!("{path} is generated")));
     }
-    let count = |text: &str| text.lines().filter_map(scaffolding_in).count();
+    if let Some(char) = added_control(before, after) {
+        let reason =
+            format!("the edit puts the control character U+{:04X} into {path}", char as u32);
+        return Err(Refusal::new(Code::Unverified, reason));
+    }
+    let count = |text: &str| text.lines().filter_map(scaffolding::mark_in).count();
     if count(after) > count(before) {
         let added = after
             .lines()
             .filter(|line| !before.contains(line))
-            .find_map(scaffolding_in)
+            .find_map(scaffolding::mark_in)
             .unwrap_or_default();
         return Err(Refusal::new(
             Code::Scaffolding,

@@ -17,6 +17,7 @@ use crate::ir::Literal;
 use crate::locate::{Change, Finding, Way};
 use crate::project::is_generated;
 use crate::refusal::{Code, Refusal, quoted};
+use crate::rule::Rule;
 use crate::text::Form;
 
 pub(crate) use guard::admit;
@@ -31,7 +32,7 @@ pub(crate) struct Rewrite<'a> {
     pub writes: Vec<Replacement<'a>>,
     pub notes: Vec<String>,
     /// The rules that decided what is written.
-    pub rules: Vec<u8>,
+    pub rules: Vec<Rule>,
     /// Whether code stands between the new source and the page that could treat it differently.
     is_in_doubt: bool,
     /// Whether the source spelled out all of the old text.
@@ -81,11 +82,12 @@ impl<'a> Rewrite<'a> {
         let (project, literal) = (world.project, change.literal);
         let (old, new) = (quoted(&literal.value), change.new_value());
         let (write, rule) = retype::write(world, change, way, &audit)?;
-        let is_display_only = rule == Some(14);
+        let is_display_only = rule == Some(Rule::NumbersInUse);
 
         self.is_in_doubt |= audit.is_inspected || rule.is_some() || !audit.partners.is_empty();
         self.writes.push(write);
-        self.rules.extend(rule.into_iter().chain([if change.is_markup { 5 } else { 8 }]));
+        self.rules.extend(rule);
+        self.rules.push(if change.is_markup { Rule::LeafOnly } else { Rule::EditTheData });
         if is_display_only {
             self.notes.push(format!(
                 "{} stays a number at {}; only its display changed",
@@ -100,7 +102,7 @@ impl<'a> Rewrite<'a> {
                 "{old} was renamed at {} too, where it is looked up or compared",
                 project.place(partner.site)
             ));
-            self.rules.push(9);
+            self.rules.push(Rule::LookupKeys);
         }
         self.add_consequences(world, literal, &new)?;
         let mut places: Vec<_> =

@@ -8,6 +8,7 @@ use crate::locate::{Change, Way};
 use crate::lower::Language;
 use crate::project::stem_of;
 use crate::refusal::{Code, Refusal, quoted};
+use crate::rule::Rule;
 use crate::text::{Dialect, Form, Host, Scalar, is_plain_number, string_literal};
 
 pub(super) fn is_number(literal: &Literal) -> bool {
@@ -21,14 +22,14 @@ pub(super) fn write<'a>(
     change: &Change<'a>,
     way: &Way,
     audit: &Audit,
-) -> Result<(Replacement<'a>, Option<u8>), Refusal> {
+) -> Result<(Replacement<'a>, Option<Rule>), Refusal> {
     let (literal, new) = (change.literal, change.new_value());
     let is_quoted = matches!(
         literal.form,
         Form::String(..) | Form::Json | Form::Yaml(Scalar::Single | Scalar::Double)
     );
     if is_number(literal) && is_plain_number(&new) {
-        Ok((Replacement::code(literal.site, new.clone(), new), Some(13)))
+        Ok((Replacement::code(literal.site, new.clone(), new), Some(Rule::KeepTypes)))
     } else if is_number(literal) {
         number_as_text(world, change, way, audit)
     } else if literal.among_numbers
@@ -38,7 +39,10 @@ pub(super) fn write<'a>(
     {
         let (start, end) =
             (literal.site.start - u32::from(is_quoted), literal.site.end + u32::from(is_quoted));
-        Ok((Replacement::code(Site { start, end, ..literal.site }, new.clone(), new), Some(20)))
+        Ok((
+            Replacement::code(Site { start, end, ..literal.site }, new.clone(), new),
+            Some(Rule::BackToNumber),
+        ))
     } else if let Form::Bare(_) = literal.form {
         Ok((renamed(world, literal, &new)?, None))
     } else {
@@ -81,7 +85,7 @@ fn number_as_text<'a>(
     change: &Change<'a>,
     way: &Way,
     audit: &Audit,
-) -> Result<(Replacement<'a>, Option<u8>), Refusal> {
+) -> Result<(Replacement<'a>, Option<Rule>), Refusal> {
     let (project, literal, new) = (world.project, change.literal, change.new_value());
     let display = change
         .shown_by
@@ -118,11 +122,11 @@ fn number_as_text<'a>(
         return Ok((
             Replacement::code(literal.site, string(world, literal.site, &new, host)?, new),
             Some(if is_in_place {
-                16
+                Rule::JsxExpressions
             } else if looks_numeric {
-                18
+                Rule::NumericLookingText
             } else {
-                19
+                Rule::NumberToWords
             }),
         ));
     };
@@ -135,7 +139,7 @@ fn number_as_text<'a>(
             };
             Ok((
                 Replacement::code(display.site, string(world, display.site, &new, host)?, new),
-                Some(14),
+                Some(Rule::NumbersInUse),
             ))
         }
         None => {

@@ -65,6 +65,11 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
 
 /// Whether the process with this id is still running.
 pub fn is_alive(pid: &str) -> bool {
+    // A small Linux system has no `ps`.
+    if cfg!(target_os = "linux") {
+        let stat = fs::read_to_string(format!("/proc/{}/stat", pid.trim())).unwrap_or_default();
+        return stat.rsplit_once(") ").is_some_and(|(_, state)| !state.starts_with('Z'));
+    }
     let state = Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output().unwrap().stdout;
     !matches!(state.trim_ascii(), [] | [b'Z', ..])
 }

@@ -17,8 +17,12 @@ pub const BUFFER: &str = ".impeccable/live/pending-manual-edits.json";
 pub const PACKAGES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/tools/node_modules");
 
 pub fn program() -> PathBuf {
-    let mut platforms = fs::read_dir(Path::new(PACKAGES).join("@impeccable")).unwrap();
-    platforms.next().unwrap().unwrap().path().join("bin/impeccable")
+    installed().expect("no host: run `npm ci --prefix tests/tools`")
+}
+
+fn installed() -> Option<PathBuf> {
+    let mut platforms = fs::read_dir(Path::new(PACKAGES).join("@impeccable")).ok()?;
+    Some(platforms.next()?.ok()?.path().join("bin/impeccable"))
 }
 
 /// Keeps the host from starting an LLM program, which its default mode may do.
@@ -27,7 +31,7 @@ pub fn tame(command: &mut Command) -> &mut Command {
         .env("IMPECCABLE_LIVE_COPY_AGENT", "chat")
         .env("IMPECCABLE_NO_TELEMETRY", "1")
         .env("IMPECCABLE_NO_UPDATE_CHECK", "1")
-        .env("IMPECCABLE_BIN", program())
+        .envs(installed().map(|program| ("IMPECCABLE_BIN", program)))
 }
 
 /// An op with the `tag` that the overlay sends beside its path.

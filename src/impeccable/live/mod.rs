@@ -18,9 +18,10 @@ use self::veto::HostVeto;
 use crate::commit::State;
 use crate::error::Error;
 use crate::impeccable::{
-    Batch, Buffer, Client, Event, Phase, Reply, Transaction, Unanswered, same_edits, token,
+    Batch, Buffer, Client, Event, Phase, Reply, Transaction, Unanswered, same_edits,
 };
 use crate::outcome::{Failure, Outcome};
+use crate::token;
 use crate::workflow::{Options, Workflow};
 
 /// The evidence for the entries that a coding agent is shown.
@@ -174,8 +175,10 @@ impl Guest {
             None => (None, event.candidate_files(&self.root)),
         };
         let mut veto = HostVeto::new(&self.root, &batch, snapshot);
-        let outcome =
-            self.workflow.run_with(&batch, &mut |plan, author| veto.judge(plan, author))?.outcome;
+        let outcome = self
+            .workflow
+            .run_with(&batch.request(&self.root), &mut |plan, author| veto.judge(plan, author))?
+            .outcome;
         let record = Record::new(transaction, &batch, outcome, veto, start.elapsed());
         record.save(state)?;
         Ok(record)
@@ -190,7 +193,7 @@ impl Guest {
         let batch =
             event.whole_apply(&self.root, None, event.time_left())?.only(|id| missed.contains(&id));
         let Outcome { applied_entry_ids, files, .. } =
-            self.workflow.run_without_fallback(&batch)?;
+            self.workflow.run_without_fallback(&batch.request(&self.root))?;
         let mut reply = Reply { applied_entry_ids, files, ..Reply::default() };
         reply.merge(record.reply(event.entry_ids()));
         reply.decline_rest(event.entry_ids(), "copyback has no further change for it");
@@ -220,7 +223,7 @@ impl Guest {
                 continue;
             }
             let run = if by_fallback { Workflow::run } else { Workflow::run_without_fallback };
-            let outcome = run(&mut self.workflow, &due)?;
+            let outcome = run(&mut self.workflow, &due.request(&self.root))?;
             buffer.remove(&due.only(|id| outcome.is_applied(id)))?;
             later.extend_from_slice(&outcome.applied_entry_ids);
             record.absorb(outcome);
@@ -253,7 +256,7 @@ pub(crate) fn apply_pending(root: &Path, options: Options) -> Result<Outcome, Er
     }
     let buffer = Buffer::of(root);
     let batch: Batch = buffer.read()?;
-    let mut outcome = Workflow::new(root, options).run(&batch)?;
+    let mut outcome = Workflow::new(root, options).run(&batch.request(root))?;
     if phase == Phase::Stuck && !outcome.applied_entry_ids.is_empty() {
         Transaction::close(root)?;
         outcome
