@@ -2,6 +2,7 @@
 
 mod catalogs;
 mod content;
+mod documents;
 mod i18n;
 mod names;
 mod pages;
@@ -34,6 +35,7 @@ pub(crate) const ALL: &[&dyn Framework] = &[
     // What is left when no framework claims a name or a page.
     &names::Names,
     &pages::Pages,
+    &documents::Documents,
 ];
 
 /// The same table, as a project needs it.

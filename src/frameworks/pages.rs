@@ -3,7 +3,7 @@
 use crate::eval::*;
 use crate::project::{Conventions, Signs};
 
-use crate::ir::{CHILDREN, Expr, FRONT_MATTER, FileId, Kind};
+use crate::ir::{CHILDREN, Expr, FileId, Kind};
 use crate::lower::Language;
 use crate::project::{Route, folder_of, stem_of};
 use crate::text::Dialect;
@@ -85,9 +85,6 @@ pub fn page_roots<'a>(vm: &mut Evaluator<'a>, routes: &'a [Route]) -> Vec<(Value
         {
             apps.push(vm.node("", Some(Value::Module(app)), Value::UNKNOWN));
         }
-        if apps.is_empty() && roots.is_empty() {
-            apps.extend(super::site::generated_page(vm, package));
-        }
         if !apps.is_empty() {
             documents.extend(
                 shells.iter().filter(|shell| !documents.contains(shell)).collect::<Vec<_>>(),
@@ -166,10 +163,7 @@ pub(super) fn explore_page<'a>(vm: &mut Evaluator<'a>, file: FileId) {
     let has_loader = ["load", "loader", "getStaticProps", "getServerSideProps", "getStaticPaths"]
         .iter()
         .any(|name| vm.export_names(file).any(|export| export == *name));
-    if has_loader
-        || stem_of(project.path(file)).starts_with('+')
-        || matches!(project.language(file), Language::Markdown { .. })
-    {
+    if has_loader || stem_of(project.path(file)).starts_with('+') {
         route_file(vm, file, Value::UNKNOWN, Value::Null);
     }
 }
@@ -183,7 +177,7 @@ fn route_file<'a>(
 ) -> Value<'a> {
     let (project, module) = (vm.world.project, Value::Module(file));
     if let Language::Markdown { .. } = project.language(file) {
-        return markdown_page(vm, file);
+        return super::documents::markdown_page(vm, file);
     }
     let request = vm.extended(Value::UNKNOWN, &[("params", params)]);
     if let Some(route) = vm.export(file, "Route") {
@@ -249,27 +243,6 @@ fn static_props<'a>(vm: &mut Evaluator<'a>, file: FileId, request: Value<'a>) ->
         found.extend(fits.then(|| vm.member(*path, "props")));
     }
     vm.either(found)
-}
-
-/// A Markdown page, inside the layout that it names or else inside its generator's theme.
-fn markdown_page<'a>(vm: &mut Evaluator<'a>, file: FileId) -> Value<'a> {
-    let content = vm.node("", Some(Value::Module(file)), Value::Null);
-    let front_matter = vm.member(Value::Module(file), FRONT_MATTER);
-    let props = vm.object(&[(CHILDREN, content), (FRONT_MATTER, front_matter)]);
-    let layout = vm.member(front_matter, "layout");
-    if let Some(layout) = vm.known(layout).and_then(|layout| vm.world.project.resolve(file, layout))
-    {
-        return vm.node("", Some(Value::Module(layout)), props);
-    }
-    if vm.is_exploring() {
-        return content;
-    }
-    let settings = vm.lazy(move |vm| super::site::site_settings(vm, file));
-    let titles = vm.map_values(front_matter, |vm, value| {
-        if let Value::Text(_) = vm.force(value) { value } else { Value::Null }
-    });
-    let props = vm.object(&[(CHILDREN, content), (FRONT_MATTER, titles), ("settings", settings)]);
-    vm.node("", Some(Value::UNKNOWN), props)
 }
 
 /// The app that a call mounts, as in `root.render(<App />)` or `new App({ target })`.

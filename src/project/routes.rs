@@ -158,10 +158,7 @@ impl Project {
         let documents = self
             .documents(url)
             .into_iter()
-            .filter(|file| routes.iter().all(|route| !route.chain.contains(file)))
-            .filter(|file| {
-                routes.is_empty() || !stem_of(self.path(*file)).eq_ignore_ascii_case("readme")
-            });
+            .filter(|file| routes.iter().all(|route| !route.chain.contains(file)));
         routes.extend(
             documents
                 .map(|file| Route { chain: vec![file], params: Params::new() })
@@ -188,7 +185,7 @@ impl Project {
         })
     }
 
-    /// The HTML and Markdown files whose path ends in `url`, and lies least deep.
+    /// The HTML files whose path ends in `url`, and lies least deep.
     fn documents(&self, url: &[String]) -> Vec<FileId> {
         let url = url.join("/");
         let url = url.trim_end_matches(".html").trim_end_matches(".htm");
@@ -198,31 +195,16 @@ impl Project {
             .unwrap_or(url)
             .trim_matches('/');
         let depth = |(file, path): (FileId, &str)| {
-            let is_markdown = matches!(self.language(file), Language::Markdown { .. });
             let page = match stem_of(path) {
-                _ if !is_markdown && self.language(file) != Language::Markup(Dialect::Html) => {
-                    return None;
-                }
-                _ if is_markdown && self.is_about_the_code(file) => return None,
-                "index" | "README" | "readme" => folder_of(path).trim_end_matches('/'),
+                _ if self.language(file) != Language::Markup(Dialect::Html) => return None,
+                "index" => folder_of(path).trim_end_matches('/'),
                 stem => &path[..folder_of(path).len() + stem.len()],
             };
-            // Generators drop the date or the number that orders a document.
-            let name = page.rsplit('/').next().unwrap_or_default();
-            let undated =
-                name.trim_start_matches(|char: char| char.is_ascii_digit() || "-.".contains(char));
-            let short = (is_markdown && undated.len() < name.len())
-                .then(|| format!("{}{undated}", folder_of(page)));
             let base = page
                 .strip_suffix(url)
-                .or_else(|| short.as_ref()?.strip_suffix(url))
                 .filter(|base| url.is_empty() || base.is_empty() || base.ends_with('/'))?;
             let below_package = base.get(self.package_of(file).len()..).unwrap_or_default();
-            Some((
-                (self.package_of(file), is_markdown),
-                below_package.split_terminator('/').count(),
-                file,
-            ))
+            Some((self.package_of(file), below_package.split_terminator('/').count(), file))
         };
         let found: Vec<_> = self.under("").filter_map(depth).collect();
         let is_top = |(kind, depth, _): &&(_, usize, FileId)| {
