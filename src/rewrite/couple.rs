@@ -5,16 +5,17 @@ use std::fmt::Display;
 use rustc_hash::FxHashSet;
 
 use super::namesakes;
+use super::showing::Showing;
 use crate::eval::{Evaluator, Sink, Taint, Use, UseKind, World};
 use crate::ir::{FileId, Literal, Site};
 use crate::limits;
-use crate::locate::{Change, Way, readers_of};
+use crate::locate::{Change, readers_of};
 use crate::project::language_of;
 use crate::refusal::{Code, Refusal, quoted};
 use crate::rule::Rule;
 
-/// A change to audit, with the way by which its literal reaches the page.
-pub(super) type Subject<'s, 'a> = (&'s Change<'a>, &'s Way<'a>);
+/// A change to audit, with how its literal reaches the page.
+pub(super) type Subject<'s, 'a> = (&'s Change<'a>, Showing<'s, 'a>);
 
 /// The other uses of a literal.
 #[derive(Clone, Default)]
@@ -27,6 +28,8 @@ pub(super) struct Audit<'a> {
     pub is_inspected: bool,
     /// Whether a method of strings is called on it.
     pub is_called_on: bool,
+    /// Whether it is known to show on a page, or to describe something there.
+    pub is_shown: bool,
     /// Where else it shows, or describes something.
     pub also_at: Vec<Site>,
     /// The files that were read for its uses.
@@ -42,7 +45,8 @@ pub(super) fn audit<'a>(
     for (audit, subject) in
         audits.iter_mut().zip(subjects).filter(|(_, (change, _))| change.is_markup)
     {
-        *audit = super::markup::audit(world, *subject).map(|()| Audit::default());
+        *audit = super::markup::audit(world, *subject)
+            .map(|()| Audit { is_shown: true, ..Audit::default() });
     }
     let valued: Vec<_> =
         (0..subjects.len()).filter(|index| !subjects[*index].0.is_markup).collect();
@@ -166,6 +170,8 @@ impl<'a> Flow<'a> {
         let mut audit = Audit {
             partners: self.partners[bit].clone(),
             files: self.files.clone(),
+            is_shown: uses_of(&self.uses, bit)
+                .any(|found| matches!(found.kind, UseKind::Shown(_) | UseKind::Describes)),
             ..Audit::default()
         };
         if project.path(literal.site.file).ends_with("package.json") {
@@ -178,6 +184,7 @@ impl<'a> Flow<'a> {
         let sinks = uses_of(&self.uses, bit).filter_map(|found| {
             if let UseKind::Sink(sink) = found.kind { Some((sink, found.site)) } else { None }
         });
+        let sinks = sinks.filter(|(sink, _)| audit.is_shown || !way.may_pass_through(*sink));
         let (breaking, computing): (Vec<_>, Vec<_>) = sinks.partition(|(sink, _)| {
             !is_number || matches!(sink, Sink::Address | Sink::Name | Sink::Clash | Sink::Lookup)
         });
@@ -190,7 +197,7 @@ impl<'a> Flow<'a> {
         // A script or a theme shows it where no tag stands.
         let is_its_own = |site: Site| {
             site.contains(literal.site)
-                || (!way.is_own && project.place(site) == project.place(literal.site))
+                || (!way.is_own() && project.place(site) == project.place(literal.site))
         };
         let mut is_indexed = false;
         audit.arithmetic = computing.first().map(|(_, site)| *site);
@@ -235,7 +242,7 @@ impl<'a> Flow<'a> {
         let is_at_leaf = |found: &&Use| {
             matches!(found.kind, UseKind::Shown(Some(_))) && Some(found.site) == way.tag()
         };
-        if uses_of(&self.uses, bit).filter(is_at_leaf).count() > 1 && way.is_own {
+        if uses_of(&self.uses, bit).filter(is_at_leaf).count() > 1 && way.is_own() {
             audit.also_at.extend(way.tag());
         }
         let is_stored = uses_of(&self.uses, bit).any(|found| matches!(found.kind, UseKind::Stored));

@@ -7,11 +7,13 @@ mod namesakes;
 mod replacement;
 mod retype;
 mod settle;
+mod showing;
 mod sidebar;
 mod verified;
 mod verify;
 
 use self::couple::Audit;
+use self::showing::Showing;
 use crate::eval::{Consequence, World};
 use crate::ir::Literal;
 use crate::locate::{Change, Finding, Way};
@@ -33,6 +35,8 @@ pub(crate) struct Rewrite<'a> {
     pub notes: Vec<String>,
     /// The rules that decided what is written.
     pub rules: Vec<Rule>,
+    /// Whether reading found that the origin is shown.
+    pub is_shown: bool,
     /// Whether code stands between the new source and the page that could treat it differently.
     is_in_doubt: bool,
     /// Whether the source spelled out all of the old text.
@@ -44,20 +48,38 @@ pub(crate) fn rewrites<'a>(
     world: World<'a>,
     ways: &[&Way<'a>],
 ) -> Vec<Result<Rewrite<'a>, Refusal>> {
-    let subjects: Vec<_> =
-        ways.iter().flat_map(|way| changes(way).iter().map(move |change| (change, *way))).collect();
+    let subjects: Vec<_> = ways
+        .iter()
+        .flat_map(|way| changes(way).iter().map(move |change| (change, Showing::Traced(way))))
+        .collect();
     let mut audits = couple::audit(world, &subjects).into_iter();
     let rewrite = |way: &&Way<'a>| {
         let audits: Vec<_> = audits.by_ref().take(changes(way).len()).collect();
         let mut rewrite = Rewrite { was_whole: way.is_whole, ..Rewrite::default() };
-        changes(way)
-            .iter()
-            .zip(audits)
-            .try_for_each(|(change, audit)| rewrite.add(world, change, way, audit?))?;
+        changes(way).iter().zip(audits).try_for_each(|(change, audit)| {
+            rewrite.add(world, change, Showing::Traced(way), audit?)
+        })?;
         rewrite.writes.iter().try_for_each(|write| refuse_generated(world, write))?;
         Ok(rewrite)
     };
     ways.iter().map(rewrite).collect()
+}
+
+/// The rewrite for each of `changes`, whose literals were not found by way of a page.
+pub(crate) fn rewrites_in_place<'a>(
+    world: World<'a>,
+    changes: &[Change<'a>],
+) -> Vec<Result<Rewrite<'a>, Refusal>> {
+    let showings = showing::untraced(world, changes);
+    let subjects: Vec<_> = changes.iter().zip(showings).collect();
+    let rewrite = |(&(change, showing), audit): (&couple::Subject<'_, 'a>, Result<_, _>)| {
+        let mut rewrite = Rewrite::default();
+        rewrite.add(world, change, showing, audit?)?;
+        rewrite.writes.iter().try_for_each(|write| refuse_generated(world, write))?;
+        // There is no place to locate again.
+        Ok(Rewrite { is_in_doubt: false, ..rewrite })
+    };
+    subjects.iter().zip(couple::audit(world, &subjects)).map(rewrite).collect()
 }
 
 fn changes<'w, 'a>(way: &'w Way<'a>) -> &'w [Change<'a>] {
@@ -76,7 +98,7 @@ impl<'a> Rewrite<'a> {
         &mut self,
         world: World<'a>,
         change: &Change<'a>,
-        way: &Way,
+        way: Showing,
         audit: Audit<'a>,
     ) -> Result<(), Refusal> {
         let (project, literal) = (world.project, change.literal);
@@ -85,6 +107,7 @@ impl<'a> Rewrite<'a> {
         let is_display_only = rule == Some(Rule::NumbersInUse);
 
         self.is_in_doubt |= audit.is_inspected || rule.is_some() || !audit.partners.is_empty();
+        self.is_shown |= audit.is_shown;
         self.writes.push(write);
         self.rules.extend(rule);
         self.rules.push(if change.is_markup { Rule::LeafOnly } else { Rule::EditTheData });

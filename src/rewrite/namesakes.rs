@@ -1,9 +1,9 @@
 //! Literals that equal an edited text, where no flow of values shows whether they depend on it.
 
 use super::retype::type_facts;
+use super::showing::Showing;
 use crate::eval::World;
 use crate::ir::{Expr, FileId, Kind, Literal, Operator, Site, TypeFact};
-use crate::locate::Way;
 use crate::project::language_of;
 use crate::text::{Dialect, Form};
 
@@ -73,7 +73,7 @@ pub(super) fn type_member<'a>(
     world: World<'a>,
     literal: &Literal,
     partners: &[&'a Literal],
-    way: &Way,
+    way: Showing,
 ) -> Result<Option<&'a Literal>, Site> {
     let project = world.project;
     if !matches!(literal.form, Form::String(..) | Form::Attribute(..) | Form::Bare(_))

@@ -2,9 +2,10 @@
 
 use super::couple::Audit;
 use super::replacement::Replacement;
+use super::showing::Showing;
 use crate::eval::{Evaluator, World};
 use crate::ir::{Expr, FileId, Kind, Literal, Site, TypeFact};
-use crate::locate::{Change, Way};
+use crate::locate::Change;
 use crate::lower::Language;
 use crate::project::stem_of;
 use crate::refusal::{Code, Refusal, quoted};
@@ -20,7 +21,7 @@ pub(super) fn is_number(literal: &Literal) -> bool {
 pub(super) fn write<'a>(
     world: World<'a>,
     change: &Change<'a>,
-    way: &Way,
+    way: Showing,
     audit: &Audit,
 ) -> Result<(Replacement<'a>, Option<Rule>), Refusal> {
     let (literal, new) = (change.literal, change.new_value());
@@ -83,7 +84,7 @@ pub(super) fn renamed<'a>(
 fn number_as_text<'a>(
     world: World<'a>,
     change: &Change<'a>,
-    way: &Way,
+    way: Showing,
     audit: &Audit,
 ) -> Result<(Replacement<'a>, Option<Rule>), Refusal> {
     let (project, literal, new) = (world.project, change.literal, change.new_value());
