@@ -132,16 +132,19 @@ pub(crate) fn settle<'a>(world: World<'a>, traced: &[Traced<'a>]) -> Plan {
     let mut entries: Vec<_> = traced.iter().map(|(_, ops)| rewrites_of(ops)).collect();
     let verified = rewrite::settle(world, &mut entries);
     let (mut applied, mut failed, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+    let mut shares = Vec::new();
     for ((id, _), entry) in traced.iter().zip(entries) {
         match entry {
             Ok(ops) => {
                 applied.push((*id).to_owned());
+                shares.extend(rewrite::shares(world, id, &ops));
                 notes.extend(ops.iter().flat_map(|(_, rewrite)| &rewrite.notes).cloned());
             }
             Err(refusal) => failed.push(Failure::new(id, refusal)),
         }
     }
     notes.dedup();
+    let verified = verified.with_shares(shares);
     let project = world.project;
     let read = project
         .lowered()

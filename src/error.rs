@@ -54,6 +54,12 @@ pub enum Error {
     /// The journal does not hold the write with this id.
     #[error("the journal has no write {0}; `copyback log` lists those that it has")]
     NoSuchWrite(u64),
+    /// The journal does not hold the edit with this number, such as `12.3`.
+    #[error("the journal has no edit {0}; `copyback log` lists those that it has")]
+    NoSuchEdit(String),
+    /// No git commit could be made.
+    #[error("{0}")]
+    Git(String),
     /// `copyback.toml` cannot be used.
     #[error("cannot use copyback.toml: {0}")]
     Config(String),

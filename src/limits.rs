@@ -38,7 +38,7 @@ pub(crate) const STACK_BYTES: usize = 256 * MIB;
 /// How often a batch is planned again because a file changed under it.
 pub(crate) const REPLANS: usize = 3;
 /// Writes in the journal.
-pub(crate) const JOURNAL_WRITES: usize = 200;
+pub(crate) const JOURNAL_WRITES: usize = 1_000;
 /// Bytes in the journal's records. The newest is kept whatever its size.
 pub(crate) const JOURNAL_BYTES: usize = 32 * MIB;
 /// Bytes in `copyback.toml`.

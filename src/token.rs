@@ -5,14 +5,26 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 const LEAD: &str = "live.js?token=";
+const MASK: &str = "TOKEN";
 
 /// `text` with `TOKEN` in place of each token. JSON stays JSON.
 pub(crate) fn scrub(text: &str) -> Cow<'_, str> {
     let mut scrubbed = Cow::Borrowed(text);
     for span in spans(text).into_iter().rev() {
-        scrubbed.to_mut().replace_range(span, "TOKEN");
+        scrubbed.to_mut().replace_range(span, MASK);
     }
     scrubbed
+}
+
+/// Where `offset` of a scrubbed text is in the text itself, which has these `tokens`.
+pub(crate) fn unscrubbed_offset(tokens: &[Range<usize>], offset: usize) -> usize {
+    tokens.iter().fold(offset, |offset, token| {
+        if token.start < offset {
+            (offset + token.len()).saturating_sub(MASK.len())
+        } else {
+            offset
+        }
+    })
 }
 
 /// Where the tokens stand in `text`, in order.

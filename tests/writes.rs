@@ -55,6 +55,102 @@ fn undo_keeps_later_edits_to_other_lines() {
 }
 
 #[test]
+fn undo_never_takes_a_pasted_copy_for_its_own_line() {
+    let project = Project::new(&[("index.html", "<body>\n<p>One</p>\n</body>\n")]);
+    project.run(&["edit", "One", "Uno"]).exits(DONE);
+    project.edit("index.html", "<p>Uno</p>", "<p>Uno</p>\n<p>Eins</p>");
+    let before = project.files();
+    project.run(&["undo"]).exits(REFUSED).says("index.html:3");
+    assert_eq!(project.files(), before);
+}
+
+#[test]
+fn each_edit_of_a_write_is_undone_and_redone_by_itself() {
+    let page = "<ul><li>Tea</li><li>Go</li><li>Hours</li></ul>";
+    let project = Project::new(&[("index.html", page)]);
+    let edits = [
+        ("body>ul>li", "Tea", "Chai latte"),
+        ("body>ul>li:nth-of-type(2)", "Go", ""),
+        ("body>ul>li:nth-of-type(3)", "Hours", "Times"),
+    ];
+    project.apply(&event(&edits), &[]).exits(DONE);
+    for (args, items) in [
+        (&["undo", "1.1"][..], ["Tea", "", "Times"]),
+        (&["undo", "1.2"], ["Tea", "Go", "Times"]),
+        (&["undo", "--redo", "1.1"], ["Chai latte", "Go", "Times"]),
+        (&["edit", "Go", "Stop"], ["Chai latte", "Stop", "Times"]),
+        (&["undo", "1"], ["Tea", "Stop", "Hours"]),
+        (&["undo"], ["Tea", "Go", "Hours"]),
+        (&["undo", "--redo", "1.3"], ["Tea", "Go", "Times"]),
+    ] {
+        project.run(args).exits(DONE);
+        let page = format!("<ul><li>{}</li></ul>", items.join("</li><li>"));
+        assert_eq!(project.read("index.html"), page, "{args:?}");
+    }
+    project.run(&["undo", "1.1"]).exits(REFUSED).says("already undone");
+    project.run(&["undo", "--redo", "1.3"]).exits(REFUSED).says("not undone");
+    project.run(&["undo", "1.4"]).exits(FAULT).says("no edit 1.4");
+}
+
+#[test]
+fn an_edit_that_was_typed_over_waits_for_the_later_one() {
+    let project = page();
+    project.run(&["edit", "Tea", "Chai"]).exits(DONE);
+    project.run(&["edit", "Chai", "Mate"]).exits(DONE);
+    project.run(&["undo", "1.1"]).exits(REFUSED).says("index.html:2");
+    project.run(&["undo", "2.1"]).exits(DONE);
+    project.run(&["undo", "1.1"]).exits(DONE);
+    assert_eq!(project.read("index.html"), PAGE);
+}
+
+#[test]
+fn entries_that_changed_the_same_words_are_one_edit() {
+    let app =
+        "const name = 'Tea';\nexport default () => <main><h1>{name}</h1><p>{name}</p></main>;";
+    let project = Project::new(&[("src/App.jsx", app)]);
+    let edits = [("body>div#root>main>h1", "Tea", "Chai"), ("body>div#root>main>p", "Tea", "Chai")];
+    project.apply(&event(&edits), &[]).exits(DONE);
+    assert_eq!(log(&project)[0]["changes"][0]["entries"], json!(["e1", "e2"]));
+}
+
+#[test]
+fn the_log_has_each_edit_in_full() {
+    let long = "A text that goes on for much longer than the sixty characters of a message";
+    let project = page();
+    project.apply(&event(&[("body>h1", "Tea", long), ("body>p", "Go", "Stop")]), &[]).exits(DONE);
+    project.run(&["undo", "1.2"]).exits(DONE);
+    project.run(&["log"]).exits(DONE).says(long).says("1.2  index.html (undone)").says("on /");
+    let diff = "--- a/index.html\n+++ b/index.html\n@@ -3,1 +3,1 @@\n-<p>Go</p>\n+<p>Stop</p>\n";
+    project.run(&["log", "--diff"]).exits(DONE).says(diff);
+    let change = &log(&project)[1]["changes"][1];
+    assert_eq!(change["words"], json!([{ "old": "Go", "new": "Stop" }]));
+    assert_eq!((&change["diff"], &change["undone"]), (&json!(diff), &json!(true)));
+}
+
+#[test]
+fn the_log_names_an_interrupted_write() {
+    let project = page();
+    project.apply(&retitle(), &[]).exits(DONE);
+    // What a kill after the rename leaves.
+    project.write(".copyback/pending.json", project.read(".copyback/writes/1.json"));
+    project.write(".copyback/journal.jsonl", "");
+    let run = project.run(&["log"]).exits(DONE).says("interrupted").says("Chai");
+    assert!(!run.stderr.contains("nothing"), "{run:?}");
+    assert_eq!(project.run(&["log", "--json"]).json()["unfinished"]["id"], 1);
+}
+
+#[test]
+fn a_typed_control_character_is_never_written() {
+    let project = page();
+    for new in ["T\u{0}ea", "Tea\u{1b}[2J", "Tea\u{c}", "Tea\u{7f}", "Tea\u{9b}"] {
+        let result = project.apply(&event(&[("body>h1", "Tea", new)]), &[]).exits(REFUSED).json();
+        assert_eq!(result["failed"][0]["code"], "invalid_op");
+    }
+    assert_eq!(project.read("index.html"), PAGE);
+    project.apply(&event(&[("body>h1", "Tea", "Tea\tand\nmilk")]), &[]).exits(DONE);
+}
+
+#[test]
 fn undo_changes_no_file_if_its_own_line_was_edited_in_one() {
     let (project, event) = Project::with_two_file_entry();
     project.apply(&event, &[]).exits(DONE);
@@ -127,12 +223,13 @@ fn twenty_at_once_all_land() {
 fn the_journal_forgets_its_oldest_writes() {
     let project = page();
     project.apply(&retitle(), &[]).exits(DONE);
-    for id in 1..=200 {
-        project.run(&["undo", &id.to_string()]).exits(DONE);
-    }
+    let first = project.read(".copyback/journal.jsonl");
+    let line = |id| first.replace("\"id\":1,", &format!("\"id\":{id},"));
+    project.write(".copyback/journal.jsonl", (1..=1_000).map(line).collect::<String>());
+    project.apply(&event(&[("body>p", "Go", "Stop")]), &[]).exits(DONE);
     let log = log(&project);
-    assert_eq!((log.len(), &log[0]["id"]), (100, &json!(201)));
-    assert_eq!(project.path(".copyback/writes").read_dir().unwrap().count(), 100);
+    assert_eq!((log.len(), &log[0]["id"]), (500, &json!(1_001)));
+    assert_eq!(project.path(".copyback/writes").read_dir().unwrap().count(), 1);
     project.run(&["undo", "1"]).exits(FAULT);
 }
 
@@ -182,8 +279,8 @@ fn a_journal_of_version_1_opens() {
 #[test]
 fn a_journal_of_a_later_version_is_left_alone() {
     let project = page();
-    project.write(".copyback/journal.jsonl", "{\"version\":2}\n");
-    project.apply(&retitle(), &[]).exits(FAULT).says("version 2");
+    project.write(".copyback/journal.jsonl", "{\"version\":3}\n");
+    project.apply(&retitle(), &[]).exits(FAULT).says("version 3");
     assert_eq!(project.read("index.html"), PAGE);
 }
 

@@ -1,21 +1,25 @@
 //! `copyback log`
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::print::{self, FAINT, STRONG, harmless};
 use super::{Exit, Root};
-use crate::commit::{self, Journal, Write};
+use crate::commit::{self, Edit, Journal, Words, Write};
 use crate::error::Error;
 
-/// List the writes that `undo` can take back, newest first
+/// List the writes and their edits, which `undo` can take back, newest first
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   copyback log
-  copyback log -n 1 --json")]
+  copyback log -n 1 --diff
+  copyback log --json")]
 pub(super) struct Log {
     /// List only the newest N
     #[arg(short = 'n', long = "max-count", value_name = "N")]
     count: Option<usize>,
+    /// Show the lines that each edit changed
+    #[arg(long)]
+    diff: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -27,40 +31,74 @@ impl Log {
     pub fn run(self) -> Result<Exit, Error> {
         let journal = Journal::read(&commit::open_root(&self.root.path)?)?;
         let writes = journal.writes().take(self.count.unwrap_or(usize::MAX));
+        let unfinished = journal.unfinished()?;
         if self.json {
-            let item = |(Write { id, time, files, edits, ops, undoes }, undone): (&Write, bool)| {
-                json!({
-                    "id": id, "time": time, "files": files, "edits": edits,
-                    "opCount": ops.len(), "undoes": undoes, "undone": undone,
-                })
-            };
-            print::json(&json!({ "writes": writes.map(item).collect::<Vec<_>>() }));
+            let writes = writes.map(|write| as_json(&journal, write));
+            let writes: Vec<Value> = writes.collect::<Result<_, _>>()?;
+            let unfinished =
+                unfinished.map(|write| json!({ "id": write.id, "files": write.files }));
+            print::json(&json!({ "writes": writes, "unfinished": unfinished }));
             return Ok(Exit::Done);
         }
-        if journal.writes().next().is_none() {
+        if let Some(write) = &unfinished {
+            heading(write, "interrupted, or being made");
+            write.numbered().for_each(|(_, edit)| words(edit));
+            print::aside("the next command that may write finishes it or takes it back");
+        } else if journal.writes().next().is_none() {
             print::aside("copyback has written nothing here yet");
         }
-        for (write, undone) in writes {
-            let (id, age, files) = (write.id, age(write.time), harmless(write.files.join(", ")));
-            let undone = if undone { " (undone)" } else { "" };
-            print::line(format_args!(
-                "{STRONG}{id}{STRONG:#}  {FAINT}{age}{FAINT:#}  {files}{undone}"
-            ));
-            edits(write);
+        for write in writes {
+            self.show(&journal, write)?;
         }
         Ok(Exit::Done)
     }
+
+    fn show(&self, journal: &Journal, write: &Write) -> Result<(), Error> {
+        let undoes = write.undoes.map(|id| format!("undo of write {id}"));
+        let undone = journal.is_all_undone(write).then(|| "undone".to_owned());
+        heading(write, &undoes.into_iter().chain(undone).collect::<Vec<_>>().join(", "));
+        let changes = if self.diff { journal.changes(write)? } else { Vec::new() };
+        for (id, edit) in write.numbered() {
+            if write.edits.len() > 1 {
+                let undone = if journal.is_undone(id) { " (undone)" } else { "" };
+                let files = harmless(edit.files.join(", "));
+                print::line(format_args!("  {STRONG}{id}{STRONG:#}  {files}{undone}"));
+            }
+            words(edit);
+            changes.get(id.index).inspect(|change| print::diff(&change.diff));
+        }
+        Ok(())
+    }
 }
 
-/// What a write did, indented.
-pub(super) fn edits(write: &Write) {
-    if let Some(id) = write.undoes {
-        print::line(format_args!("    undo of write {id}"));
+fn as_json(journal: &Journal, write: &Write) -> Result<Value, Error> {
+    let words = write.edits.iter().flat_map(|edit| &edit.words).map(Words::to_string);
+    Ok(json!({
+        "id": write.id,
+        "time": write.time,
+        "files": write.files,
+        "edits": words.collect::<Vec<_>>(),
+        "opCount": write.edits.iter().map(|edit| edit.ops.len()).sum::<usize>(),
+        "undoes": write.undoes,
+        "undone": journal.is_all_undone(write),
+        "changes": journal.changes(write)?,
+    }))
+}
+
+fn heading(write: &Write, remark: &str) {
+    let (id, age, files) = (write.id, age(write.time), harmless(write.files.join(", ")));
+    let remark = if remark.is_empty() { String::new() } else { format!(" ({remark})") };
+    print::line(format_args!("{STRONG}{id}{STRONG:#}  {FAINT}{age}{FAINT:#}  {files}{remark}"));
+}
+
+/// What an edit did, indented.
+pub(super) fn words(edit: &Edit) {
+    let page = edit.page.as_ref().map(|page| format!("  {FAINT}on {}{FAINT:#}", harmless(page)));
+    for words in &edit.words {
+        print::line(format_args!("    {}{}", harmless(words), page.as_deref().unwrap_or_default()));
     }
-    for edit in &write.edits {
-        print::line(format_args!("    {}", harmless(edit)));
-    }
-    if let more @ 1.. = write.ops.len().saturating_sub(write.edits.len()) {
+    // The journal's first format kept the words of only five ops.
+    if let more @ 1.. = edit.ops.len().saturating_sub(edit.words.len()) {
         print::line(format_args!("    and {more} more"));
     }
 }

@@ -1,6 +1,7 @@
 //! Arguments and printing, one file a command.
 
 mod apply;
+mod commit;
 mod completions;
 mod corpus;
 mod edit;
@@ -24,7 +25,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::commit;
+use crate::commit::open_root;
 use crate::error::Error;
 use crate::impeccable::{self, Batch};
 use crate::outcome::Outcome;
@@ -56,6 +57,7 @@ enum Command {
     Init(init::Init),
     Log(log::Log),
     Undo(undo::Undo),
+    Commit(commit::Commit),
     Verify(verify::Verify),
     Status(status::Status),
     Corpus(corpus::Corpus),
@@ -76,7 +78,7 @@ impl Root {
     /// The project of a command that works with the host. Like the host's own commands, these
     /// work from a subfolder; but a folder that is named is never left.
     fn of_host(&self) -> Result<PathBuf, Error> {
-        let root = commit::open_root(&self.path)?;
+        let root = open_root(&self.path)?;
         Ok(if self.is_default() { impeccable::project_of(&root).to_owned() } else { root })
     }
 
@@ -118,6 +120,7 @@ pub fn run() -> ExitCode {
         Command::Init(command) => command.run(),
         Command::Log(command) => command.run(),
         Command::Undo(command) => command.run(),
+        Command::Commit(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Status(command) => command.run(),
     };

@@ -1,37 +1,26 @@
 //! The journal: a line for each write in `journal.jsonl`, and its patches in `writes/ID.json`.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::io::{Seek, SeekFrom, Write as _};
 use std::path::Path;
 use std::time::SystemTime;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::patch::Patch;
 use super::state::{self, State};
+use super::{Edit, EditId, Write, version_1};
 use crate::error::Error;
 use crate::limits;
 
+/// Of the index and the records. A journal may have lines of each version up to it.
+const VERSION: u32 = 2;
 const INDEX: &str = "journal.jsonl";
 const WRITES: &str = "writes";
 /// The record of the write in progress. It moves to `writes/` when that write is complete.
 pub(super) const PENDING: &str = "pending.json";
-
-/// One write, as `log` lists it.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Write {
-    pub id: u64,
-    /// Seconds since 1970.
-    pub time: u64,
-    pub files: Vec<String>,
-    /// The first few edits in words.
-    pub edits: Vec<String>,
-    /// A digest of each op that was applied.
-    pub ops: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub undoes: Option<u64>,
-}
 
 /// All that is kept of a write.
 #[derive(Serialize, Deserialize)]
@@ -43,18 +32,37 @@ pub(super) struct Record {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Line {
-    write: Write,
+pub(super) struct Line {
+    pub write: Write,
     /// The size of the write's record.
-    bytes: u64,
+    pub bytes: u64,
 }
 
 pub(crate) struct Journal {
     state: State,
     /// Oldest first.
     lines: Vec<Line>,
+    /// For each edit that was taken back, the later one that did so.
+    reversers: HashMap<EditId, EditId>,
     /// The index may end in a part of a line, which the next line must not continue.
     torn: bool,
+}
+
+impl Record {
+    pub fn encode(&self) -> String {
+        state::encode_as(VERSION, self)
+    }
+
+    /// `None` if the file is absent or torn.
+    pub fn load(state: &State, name: &str) -> Result<Option<Self>, Error> {
+        decode::<Self, version_1::Record>(&state.read(name)?, &state.path(name))
+    }
+}
+
+impl Line {
+    fn encode(&self) -> String {
+        state::encode_as(VERSION, self)
+    }
 }
 
 impl Journal {
@@ -62,21 +70,69 @@ impl Journal {
     pub fn read(root: &Path) -> Result<Self, Error> {
         let state = State::of(root)?;
         let (index, path) = (state.read(INDEX)?, state.path(INDEX));
-        let lines = index.split(|&byte| byte == b'\n').map(|line| state::decode(line, &path));
-        let lines = lines.filter_map(Result::transpose).collect::<Result<_, _>>()?;
-        Ok(Self { state, lines, torn: index.last().is_some_and(|&byte| byte != b'\n') })
+        let torn = index.last().is_some_and(|&byte| byte != b'\n');
+        let mut journal = Self { state, lines: Vec::new(), reversers: HashMap::new(), torn };
+        for line in index.split(|&byte| byte == b'\n') {
+            if let Some(line) = decode::<Line, version_1::Line>(line, &path)? {
+                journal.push(line);
+            }
+        }
+        Ok(journal)
     }
 
-    /// Newest first, each with whether it is undone.
-    pub fn writes(&self) -> impl Iterator<Item = (&Write, bool)> {
-        let mut undone = HashSet::new();
-        self.lines.iter().rev().map(move |Line { write, .. }| {
-            let is_undone = undone.contains(&write.id);
-            if !is_undone {
-                undone.extend(write.undoes);
+    /// Newest first.
+    pub fn writes(&self) -> impl DoubleEndedIterator<Item = &Write> {
+        self.lines.iter().rev().map(|line| &line.write)
+    }
+
+    pub fn write(&self, id: u64) -> Result<&Write, Error> {
+        self.writes().find(|write| write.id == id).ok_or(Error::NoSuchWrite(id))
+    }
+
+    pub fn edit(&self, id: EditId) -> Result<&Edit, Error> {
+        self.write(id.write)?.edits.get(id.index).ok_or_else(|| Error::NoSuchEdit(id.to_string()))
+    }
+
+    /// The write that is being made, or was interrupted.
+    pub fn unfinished(&self) -> Result<Option<Write>, Error> {
+        let pending = Record::load(&self.state, PENDING)?.map(|record| record.write);
+        Ok(pending.filter(|write| write.id > self.last_id()))
+    }
+
+    pub fn is_undone(&self, id: EditId) -> bool {
+        self.reversals(id).count().is_multiple_of(2)
+    }
+
+    pub fn is_all_undone(&self, write: &Write) -> bool {
+        write.numbered().all(|(id, _)| self.is_undone(id))
+    }
+
+    /// The last undo or redo of `id`, or else itself.
+    pub(super) fn latest(&self, id: EditId) -> EditId {
+        self.reversals(id).last().unwrap_or(id)
+    }
+
+    /// `id`, its undo, the undo of that, and so on.
+    fn reversals(&self, id: EditId) -> impl Iterator<Item = EditId> {
+        std::iter::successors(Some(id), |id| self.reversers.get(id).copied())
+    }
+
+    fn push(&mut self, mut line: Line) {
+        for (index, edit) in line.write.edits.iter_mut().enumerate() {
+            let own = EditId { write: line.write.id, index };
+            let Some(reversed) = edit.reverses.filter(|reversed| *reversed < own) else { continue };
+            // The first format kept no words for an undo, and let it name any link of the chain.
+            let reversed = self.latest(reversed);
+            if edit.words.is_empty()
+                && let Ok(other) = self.edit(reversed)
+            {
+                edit.words = other.reversed(reversed).words;
             }
-            (write, is_undone)
-        })
+            if reversed < own {
+                self.reversers.insert(reversed, own);
+            }
+        }
+        self.lines.push(line);
     }
 
     /// Every file that a listed write changed.
@@ -95,7 +151,7 @@ impl Journal {
 
     /// A write's patches, unless a power cut lost them.
     pub(super) fn patches(&self, id: u64) -> Result<Option<Vec<Patch>>, Error> {
-        let record: Option<Record> = self.state.folder(WRITES)?.load(&record_name(id))?;
+        let record = Record::load(&self.state.folder(WRITES)?, &record_name(id))?;
         Ok(record.filter(|record| record.write.id == id).map(|record| record.patches))
     }
 
@@ -113,12 +169,12 @@ impl Journal {
     }
 
     fn append(&mut self, line: Line) -> Result<(), Error> {
-        let text = if self.torn { "\n" } else { "" }.to_owned() + &state::encode(&line);
+        let text = if self.torn { "\n" } else { "" }.to_owned() + &line.encode();
         let mut index = self.state.open(INDEX)?;
         let written = index.seek(SeekFrom::End(0)).and_then(|_| index.write_all(text.as_bytes()));
         self.torn = written.is_err();
         written.map_err(Error::io("write", &self.state.path(INDEX)))?;
-        self.lines.push(line);
+        self.push(line);
         Ok(())
     }
 
@@ -135,10 +191,22 @@ impl Journal {
         let newest = self.lines.len() - 1;
         let first = (0..newest).find(|&first| fits(&self.lines[first..], 2)).unwrap_or(newest);
         self.lines.drain(..first);
-        self.state.replace(INDEX, &self.lines.iter().map(state::encode).collect::<String>())?;
+        self.state.replace(INDEX, &self.lines.iter().map(Line::encode).collect::<String>())?;
         let kept: HashSet<_> = self.lines.iter().map(|line| record_name(line.write.id)).collect();
         self.state.folder(WRITES)?.sweep(|name| !kept.contains(name))
     }
+}
+
+/// Reads `T`, or what the first format has in its place.
+fn decode<T: DeserializeOwned, First: DeserializeOwned + Into<T>>(
+    json: &[u8],
+    path: &Path,
+) -> Result<Option<T>, Error> {
+    Ok(match state::version(json, VERSION, path)? {
+        Some(VERSION) => serde_json::from_slice(json).ok(),
+        Some(_) => serde_json::from_slice::<First>(json).ok().map(Into::into),
+        None => None,
+    })
 }
 
 /// Seconds since 1970.

@@ -1,11 +1,17 @@
 //! The only code that writes to the project. `docs/writes.md` gives the protocol.
 
+mod align;
+mod edit;
+pub(crate) mod git;
+mod history;
 mod journal;
 mod patch;
 mod replay;
+mod reversal;
 pub(crate) mod state;
 mod target;
 mod undo;
+mod version_1;
 
 use std::collections::BTreeSet;
 use std::fs::{File, TryLockError};
@@ -14,9 +20,12 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub(crate) use journal::{Journal, Write, now};
+pub(crate) use edit::{Edit, EditId, Words, Write};
+#[allow(unused_imports)]
+pub(crate) use history::{Change, history};
+pub(crate) use journal::{Journal, now};
 use journal::{PENDING, Record};
-use patch::Patch;
+use patch::{Patch, Splice};
 pub(crate) use state::State;
 pub(crate) use target::Target;
 
@@ -116,14 +125,16 @@ impl Lock {
     }
 
     /// Makes all of the changes or none, and lists them in the journal as `write`.
-    pub fn commit(&mut self, verified: &Verified, write: Write) -> Result<(), Stop> {
-        let record = self.begin(verified.changes(), write, false)?;
+    pub fn commit(&mut self, verified: &Verified, mut write: Write) -> Result<(), Stop> {
+        let splices = write.divide(verified);
+        let record = self.begin(verified.changes(), &splices, write, false)?;
         self.finish(&record);
         Ok(())
     }
 
-    pub fn try_out(&mut self, verified: &Verified, write: Write) -> Result<Trial, Stop> {
-        self.begin(verified.changes(), write, true).map(Trial)
+    pub fn try_out(&mut self, verified: &Verified, mut write: Write) -> Result<Trial, Stop> {
+        let splices = write.divide(verified);
+        self.begin(verified.changes(), &splices, write, true).map(Trial)
     }
 
     pub fn keep(&mut self, Trial(record): Trial) -> Result<(), Error> {
@@ -147,18 +158,23 @@ impl Lock {
         changes.iter().map(|change| Target::writable(&self.root, &change.path)).collect()
     }
 
-    /// Records the changes as pending, and makes them.
-    fn begin(&mut self, changes: &[FileChange], write: Write, trial: bool) -> Result<Record, Stop> {
+    /// Records the changes, each with its `splices`, as pending, and makes them.
+    fn begin(
+        &mut self,
+        changes: &[FileChange],
+        splices: &[Vec<Splice>],
+        mut write: Write,
+        trial: bool,
+    ) -> Result<Record, Stop> {
         // An earlier write of this run may have found no room in the journal.
         self.recover()?;
         let targets = self.targets(changes)?;
-        let files = targets.iter().map(|target| target.path.clone()).collect();
-        let patch = |(target, change): (&Target, _)| Patch::new(&target.path, change);
-        let record = Record {
-            write: self.journal.stamp(Write { files, ..write }),
-            trial,
-            patches: targets.iter().zip(changes).map(patch).collect(),
-        };
+        let mut patches = Vec::new();
+        for ((Target { path, .. }, change), splices) in targets.iter().zip(changes).zip(splices) {
+            write.note_file(path, splices);
+            patches.push(Patch::new(path, change, splices));
+        }
+        let record = Record { write: self.journal.stamp(write), trial, patches };
         // A power cut can keep a draft and lose the record that names it.
         self.discard_drafts(&record)?;
         if let Err(stop) = self.announce(&record).and_then(|()| stage(&targets, changes)) {
@@ -176,7 +192,7 @@ impl Lock {
     fn announce(&self, record: &Record) -> Result<(), Stop> {
         let path = self.state.path(PENDING);
         let mut file = self.state.open(PENDING)?;
-        file.write_all(state::encode(record).as_bytes()).map_err(Error::io("write", &path))?;
+        file.write_all(record.encode().as_bytes()).map_err(Error::io("write", &path))?;
         // One rename is all or nothing by itself, so its record need not outlast a power cut.
         if record.trial || record.patches.len() > 1 {
             file.sync_data().map_err(Error::io("write", &path))?;
@@ -191,7 +207,7 @@ impl Lock {
     }
 
     fn recover(&mut self) -> Result<(), Error> {
-        let Some(record) = self.state.load::<Record>(PENDING)? else {
+        let Some(record) = Record::load(&self.state, PENDING)? else {
             // If it is there but torn, no file was touched yet.
             return self.state.remove(PENDING);
         };

@@ -1,65 +1,64 @@
-//! One file's change as the journal keeps it: enough to take it back after later edits.
+//! One file's change as the journal keeps it: enough to take any edit of it back later.
 //!
 //! Only the changed lines are stored as text. The others are stored as hashes, which is all that a
 //! diff needs to tell where the changed lines have moved since.
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
-use similar::{Algorithm, DiffOp, DiffTag};
+use similar::{DiffOp, DiffTag};
 
-use crate::digest;
-use crate::outcome::Place;
+use super::align::{self, Alignment, hashes, lines};
 use crate::rewrite::FileChange;
-use crate::token;
+use crate::{digest, token};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Patch {
     pub path: String,
-    /// The digests of the whole file.
-    before: String,
-    after: String,
+    /// The digest of the whole file before the change.
+    pub before: String,
     /// The hash of each line after the change.
-    lines: Vec<u32>,
-    hunks: Vec<Hunk>,
+    pub lines: Vec<u32>,
+    pub hunks: Vec<Hunk>,
 }
 
 /// Whole lines, with their ends, and with the host's token scrubbed.
-#[derive(Serialize, Deserialize)]
-struct Hunk {
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Hunk {
     /// The first line after the change, from 0.
-    line: usize,
-    before: String,
-    after: String,
+    pub line: usize,
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub(super) enum Piece {
+    Same(String),
+    /// `edit` counts from 0 among the write's edits.
+    Changed {
+        edit: usize,
+        old: String,
+        new: String,
+    },
+}
+
+/// New text for a range of a file, as part of the write's edit with this index.
+#[derive(Clone, Debug)]
+pub(super) struct Splice {
+    pub edit: usize,
+    pub range: Range<usize>,
+    pub text: String,
 }
 
 impl Patch {
-    pub fn new(path: &str, change: &FileChange) -> Self {
-        let (before, after) = (token::scrub(&change.before), token::scrub(&change.after));
-        let (old, new) = (lines(&before), lines(&after));
-        let hunk = |from: Range<usize>, to: Range<usize>| Hunk {
-            line: to.start,
-            before: old[from].concat(),
-            after: new[to].concat(),
-        };
-        let mut hunks = Vec::new();
-        for (tag, from, to) in diff(&old, &new).iter().map(DiffOp::as_tag_tuple) {
-            match tag {
-                DiffTag::Equal => {}
-                // Neighbouring lines are often different entries' work.
-                _ if from.len() == to.len() => {
-                    hunks.extend(from.zip(to).map(|(from, to)| hunk(from..from + 1, to..to + 1)));
-                }
-                _ => hunks.push(hunk(from, to)),
-            }
-        }
+    /// `splices` are those that make the change, in order.
+    pub fn new(path: &str, change: &FileChange, splices: &[Splice]) -> Self {
         Self {
             path: path.to_owned(),
             before: digest::of(&change.before),
-            after: digest::of(&change.after),
-            lines: new.into_iter().map(hash).collect(),
-            hunks,
+            lines: hashes(&token::scrub(&change.after)),
+            hunks: hunks(&change.before, splices),
         }
     }
 
@@ -68,163 +67,156 @@ impl Patch {
         digest::of(text) == self.before
     }
 
-    /// Each hunk's written lines, and whether they still stand in `text`.
-    pub fn standing(&self, text: &str) -> Vec<(&str, bool)> {
-        let found = self.find(&lines(&token::scrub(text)));
-        self.hunks.iter().zip(found).map(|(hunk, at)| (hunk.after.as_str(), at.is_ok())).collect()
-    }
-
-    /// `text` without the change, or the place where the change's own lines were edited.
-    pub fn revert(&self, text: &str) -> Result<String, Place> {
-        let place = |line: usize| Place { file: self.path.clone(), line: line.saturating_add(1) };
-        let first = || place(self.hunks.first().map_or(0, |hunk| hunk.line));
-        let scrubbed = token::scrub(text);
-        let now = lines(&scrubbed);
-        let mut reverted = String::new();
+    /// The hash of each line before the change.
+    pub fn lines_before(&self) -> Vec<u32> {
+        let mut before = Vec::new();
         let mut done = 0;
-        for (hunk, found) in self.hunks.iter().zip(self.find(&now)) {
-            let found = found.map_err(place)?;
-            reverted += &now.get(done..found.start).ok_or_else(first)?.concat();
-            reverted += &hunk.before;
-            done = found.end;
+        for hunk in &self.hunks {
+            before.extend(self.lines.get(done..hunk.line).unwrap_or_default());
+            before.extend(hashes(&hunk.before()));
+            done = hunk.range().end;
         }
-        reverted += &now[done..].concat();
-        let reverted = with_tokens_of(text, reverted).ok_or_else(first)?;
-        // Copy that itself looks like a token was scrubbed too, and cannot be restored.
-        if digest::of(text) == self.after && !self.is_absent_from(&reverted) {
-            return Err(first());
-        }
-        Ok(reverted)
+        before.extend(self.lines.get(done..).unwrap_or_default());
+        before
     }
 
-    /// For each hunk, its lines in `now`, or else the line near which they were.
-    fn find(&self, now: &[&str]) -> Vec<Result<Range<usize>, usize>> {
-        // With a mark at each end, every line has two neighbours. Indices are one too high.
-        let marked = |lines: &[u32]| [&[0], lines, &[0]].concat();
-        let old = marked(&self.lines);
-        let new = marked(&now.iter().copied().map(hash).collect::<Vec<_>>());
-        let runs: Vec<_> = diff(&old, &new).iter().map(DiffOp::as_tag_tuple).collect();
-        let count = |lines: &[u32], line: u32| lines.iter().filter(|&&other| other == line).count();
-        let find = |hunk: &Hunk| {
-            let own = lines(&hunk.after);
-            let start = hunk.line.saturating_add(1);
-            let (tag, from, to) =
-                runs.iter().find(|(_, from, _)| from.contains(&start)).ok_or(hunk.line)?;
-            let line = (to.start + (start - from.start).min(to.len())).saturating_sub(1);
-            let found = line..line + own.len();
-            if *tag != DiffTag::Equal || now.get(found.clone()) != Some(&own) {
-                // Of the lines that stand there now, the edited one most likely starts as ours did.
-                let likeness = |line: &usize| common_start(now[*line], &hunk.after);
-                let rivals = to.start.saturating_sub(1)..to.end.saturating_sub(1);
-                let nearest = line.min(now.len().saturating_sub(1));
-                let rivals = rivals.chain([nearest]).filter(|&line| line < now.len());
-                return Err(rivals.max_by_key(likeness).unwrap_or(0));
-            }
-            // Where one of two equal lines is gone, a diff may pair ours with its twin.
-            let none_lost = |text: &&str| count(&new, hash(text)) >= count(&old, hash(text));
-            let between_neighbours = from.start < start && start + own.len() < from.end;
-            let certain = between_neighbours || (!own.is_empty() && own.iter().all(none_lost));
-            if certain { Ok(found) } else { Err(line) }
+    /// Whether each hunk's lines still stand in `text`.
+    pub fn standing(&self, text: &str) -> Vec<bool> {
+        let alignment = Alignment::new(&self.lines, &hashes(&token::scrub(text)));
+        let stands = |hunk: &Hunk| {
+            let found = alignment.follow(hunk.range());
+            found.is_ok_and(|found| !alignment.lost_twin(hunk.range(), found))
         };
-        self.hunks.iter().map(find).collect()
+        self.hunks.iter().map(stands).collect()
     }
 }
 
-fn lines(text: &str) -> Vec<&str> {
-    text.split_inclusive('\n').collect()
+impl Hunk {
+    pub fn before(&self) -> String {
+        self.without(|_| true)
+    }
+
+    pub fn after(&self) -> String {
+        self.without(|_| false)
+    }
+
+    /// Its lines after the change, but with the edits that pass `is_left_out` not made.
+    pub fn without(&self, is_left_out: impl Fn(usize) -> bool) -> String {
+        let texts = self.pieces.iter().map(|piece| match piece {
+            Piece::Changed { edit, old, .. } if is_left_out(*edit) => old.as_str(),
+            Piece::Changed { new: text, .. } | Piece::Same(text) => text,
+        });
+        texts.collect()
+    }
+
+    /// Its lines after the change.
+    pub fn range(&self) -> Range<usize> {
+        self.line..self.line.saturating_add(lines(&self.after()).len())
+    }
+
+    pub fn edits(&self) -> impl Iterator<Item = usize> {
+        self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Changed { edit, .. } => Some(*edit),
+            Piece::Same(_) => None,
+        })
+    }
+
+    fn keep(&mut self, text: &str) {
+        self.pieces.extend((!text.is_empty()).then(|| Piece::Same(token::scrub(text).into())));
+    }
 }
 
-fn common_start(a: &str, b: &str) -> usize {
-    a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count()
-}
-
-fn diff<T: Ord + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
-    // Past the deadline the diff is coarser, and still true.
-    let deadline = Instant::now() + Duration::from_secs(1);
-    similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline))
-}
-
-/// 32-bit FNV-1a. It only aligns lines: those that are replaced are compared as text.
-fn hash(line: &str) -> u32 {
-    line.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
-}
-
-/// `scrubbed` with the tokens of `text` back in their places.
-fn with_tokens_of(text: &str, mut scrubbed: String) -> Option<String> {
-    let (tokens, gaps) = (token::spans(text), token::spans(&scrubbed));
-    if tokens.len() != gaps.len() {
-        return None;
-    }
-    for (token, gap) in tokens.into_iter().zip(gaps).rev() {
-        scrubbed.replace_range(gap, &text[token]);
-    }
-    Some(scrubbed)
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    fn patch(before: &str, after: &str) -> Patch {
-        let change = FileChange { path: "a".into(), before: before.into(), after: after.into() };
-        Patch::new("a", &change)
-    }
-
-    /// Each letter is a line.
-    fn revert(before: &str, after: &str, now: &str) -> Result<String, usize> {
-        let text =
-            |letters: &str| letters.chars().flat_map(|char| [char, '\n']).collect::<String>();
-        let reverted = patch(&text(before), &text(after)).revert(&text(now));
-        reverted.map(|text| text.replace('\n', "")).map_err(|place| place.line)
-    }
-
-    #[test]
-    fn later_edits_to_other_lines_stay() {
-        assert_eq!(revert("abc", "aXc", "12aXc3"), Ok("12abc3".into()));
-        assert_eq!(revert("abc", "aXc", "1X2"), Ok("1b2".into()));
-        assert_eq!(revert("abcd", "acd", "1acd"), Ok("1abcd".into()));
-        assert_eq!(revert("abcXd", "aXcXd", "aXcYd"), Ok("abcYd".into()));
-    }
-
-    #[test]
-    fn an_edit_to_its_own_line_is_named() {
-        assert_eq!(revert("abc", "aXc", "aYc"), Err(2));
-        assert_eq!(revert("abcd", "abXd", "12abYd"), Err(5));
-        assert_eq!(revert("abc", "aXc", ""), Err(1));
-    }
-
-    #[test]
-    fn a_twin_is_never_taken_for_the_written_line() {
-        for now in ["aYXc", "aXc", "1YX2", "1aYXc2"] {
-            assert!(revert("abXc", "aXXc", now).is_err(), "{now}");
+/// Widens each splice to whole lines, and joins those that share one.
+fn hunks(before: &str, splices: &[Splice]) -> Vec<Hunk> {
+    let mut hunks = Vec::new();
+    let (mut line, mut done) = (0, 0);
+    let mut splices = splices.iter().peekable();
+    while let Some(first) = splices.peek() {
+        let skipped = &before[done..first.range.start];
+        done += skipped.rfind('\n').map_or(0, |end| end + 1);
+        line += skipped.matches('\n').count();
+        let mut hunk = Hunk { line, pieces: Vec::new() };
+        // Where the hunk's last line ends, unless another splice comes first.
+        let mut end = usize::MAX;
+        while let Some(Splice { edit, range, text }) = splices.next_if(|it| it.range.start < end) {
+            let is_of_lines = hunk.pieces.is_empty()
+                && done == range.start
+                && [&before[range.clone()], text]
+                    .iter()
+                    .all(|it| it.is_empty() || it.ends_with('\n'));
+            hunk.keep(&before[done..range.start]);
+            let [old, new] = [&before[range.clone()], text].map(|text| token::scrub(text).into());
+            hunk.pieces.push(Piece::Changed { edit: *edit, old, new });
+            done = range.end;
+            let line_end = before[done..].find('\n').map_or(usize::MAX, |at| done + at + 1);
+            end = if is_of_lines { done } else { line_end };
         }
+        let end = end.min(before.len());
+        hunk.keep(&before[done..end]);
+        (line, done) = (hunk.range().end, end);
+        hunks.push(hunk);
     }
+    hunks
+}
 
-    #[test]
-    fn the_token_is_not_stored_and_a_new_one_stays() {
-        let page = |a, token, b| format!("<p>{a}</p><script src=\"/live.js?token={token}\">{b}");
-        let patch = patch(&page("A", "s3cret", "B"), &page("C", "s3cret", "D"));
-        assert!(!serde_json::to_string(&patch).unwrap().contains("s3cret"));
-        assert_eq!(patch.revert(&page("C", "n3w", "D")), Ok(page("A", "n3w", "B")));
+/// The words that differ, as the first edit of a write whose own splices are not known.
+pub(super) fn splices_between(before: &str, after: &str) -> Vec<Splice> {
+    let deadline = align::deadline();
+    let mut splices = Vec::new();
+    for (old, new) in differences(&lines(before), &lines(after), deadline) {
+        let (old_words, new_words) = (words(&before[old.clone()]), words(&after[new.clone()]));
+        splices.extend(differences(&old_words, &new_words, deadline).map(|(from, to)| Splice {
+            edit: 0,
+            range: old.start + from.start..old.start + from.end,
+            text: after[new.start + to.start..new.start + to.end].to_owned(),
+        }));
     }
+    splices
+}
 
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+/// The bytes of each run of parts that differs, in the old text and in the new.
+fn differences(
+    old: &[&str],
+    new: &[&str],
+    deadline: Instant,
+) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + use<> {
+    let (old_starts, new_starts) = (starts(old), starts(new));
+    let runs = align::diff(old, new, deadline).into_iter().map(|run| DiffOp::as_tag_tuple(&run));
+    runs.filter(|(tag, ..)| *tag != DiffTag::Equal).map(move |(_, from, to)| {
+        (old_starts[from.start]..old_starts[from.end], new_starts[to.start]..new_starts[to.end])
+    })
+}
 
-        #[test]
-        fn reverting_restores_every_byte(before in "[abé\r\n]{0,24}", after in "[abé\r\n]{0,24}") {
-            prop_assert_eq!(patch(&before, &after).revert(&after), Ok(before));
-        }
-
-        #[test]
-        fn no_later_text_causes_a_panic(texts in proptest::array::uniform3("[ab\n]{0,16}")) {
-            let [before, after, now] = texts;
-            if let Err(place) = patch(&before, &after).revert(&now) {
-                prop_assert!(place.line >= 1);
-            }
-        }
+/// Where each part of a text starts, and where the last one ends.
+pub(super) fn starts(parts: &[&str]) -> Vec<usize> {
+    let mut starts = vec![0];
+    for part in parts {
+        starts.push(starts[starts.len() - 1] + part.len());
     }
+    starts
+}
+
+/// Each run of letters and digits, and each other character.
+fn words(text: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    let mut rest = text;
+    while let Some(first) = rest.chars().next() {
+        let run = rest.find(|char: char| !char.is_alphanumeric()).unwrap_or(rest.len());
+        let (word, after) = rest.split_at(run.max(first.len_utf8()));
+        words.push(word);
+        rest = after;
+    }
+    words
+}
+
+/// `text` with `splices`, unless they are out of order, overlap or lie outside it.
+pub(super) fn spliced(text: &str, splices: &[Splice]) -> Option<String> {
+    let mut result = String::with_capacity(text.len());
+    let mut done = 0;
+    for splice in splices {
+        result += text.get(done..splice.range.start)?;
+        result += &splice.text;
+        done = splice.range.end;
+    }
+    Some(result + text.get(done..)?)
 }

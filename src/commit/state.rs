@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::Error;
 use crate::token;
 
-/// The version of every format in the folder.
+/// The version of every format in the folder but the journal's.
 const VERSION: u32 = 1;
 
 /// `.copyback/`, or a folder in it. It need not exist.
@@ -70,7 +70,9 @@ impl State {
 
     /// The value in a file, unless the file is absent or torn.
     pub fn load<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Error> {
-        decode(&self.read(name)?, &self.path(name))
+        let json = self.read(name)?;
+        Ok(version(&json, VERSION, &self.path(name))?
+            .and_then(|_| serde_json::from_slice(&json).ok()))
     }
 
     /// Replaces a file at once. Those who write to one name must hold one lock.
@@ -119,23 +121,27 @@ struct Versioned<T> {
 
 /// One line of JSON with the format's version, and without the host's token.
 pub(crate) fn encode(value: &impl Serialize) -> String {
-    let json = serde_json::to_string(&Versioned { version: VERSION, value });
+    encode_as(VERSION, value)
+}
+
+pub(super) fn encode_as(version: u32, value: &impl Serialize) -> String {
+    let json = serde_json::to_string(&Versioned { version, value });
     token::scrub(&json.expect("stored types have string keys")).into_owned() + "\n"
 }
 
-/// The inverse of [`encode`]. What a crash has torn is `None`; a later version is a fault.
-pub(super) fn decode<T: DeserializeOwned>(json: &[u8], path: &Path) -> Result<Option<T>, Error> {
+/// The version that `json` was encoded with. What a crash has torn has none, and one past `latest`
+/// is a fault.
+pub(super) fn version(json: &[u8], latest: u32, path: &Path) -> Result<Option<u32>, Error> {
     #[derive(Deserialize)]
     struct Header {
         version: u32,
     }
     match serde_json::from_slice(json) {
-        Ok(Header { version: VERSION }) => Ok(serde_json::from_slice(json).ok()),
-        Ok(Header { version }) => Err(Error::State {
+        Ok(Header { version }) if version > latest => Err(Error::State {
             path: path.to_owned(),
             problem: format!("it has version {version}, which needs a later copyback"),
         }),
-        Err(_) => Ok(None),
+        header => Ok(header.ok().map(|header| header.version)),
     }
 }
 

@@ -24,8 +24,8 @@ use crate::text::Form;
 
 pub(crate) use guard::admit;
 pub(crate) use replacement::Replacement;
-pub(crate) use settle::settle;
-pub(crate) use verified::{FileChange, Verified};
+pub(crate) use settle::{settle, shares};
+pub(crate) use verified::{FileChange, Share, Verified};
 
 /// All that one op changes.
 #[derive(Default)]

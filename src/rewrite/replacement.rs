@@ -22,6 +22,7 @@ pub(crate) enum Replacement<'a> {
 pub(super) struct Patch {
     pub file: FileId,
     pub after: String,
+    pub edits: Vec<Edit>,
     /// The code that is replaced, each with the value that stands there afterwards.
     pub values: Vec<(Site, String)>,
 }
@@ -109,7 +110,7 @@ pub(super) fn patches<'w, 'a: 'w>(
             }
         }
         let values = writes.iter().map(|write| (write.site(), write.new_value())).collect();
-        Ok(Patch { file, after: splice(before, &edits), values })
+        Ok(Patch { file, after: splice(before, &edits), edits, values })
     };
     merged.chunk_by(|one, other| one.site().file == other.site().file).map(patch).collect()
 }

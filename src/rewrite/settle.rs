@@ -1,7 +1,7 @@
 //! Settles which entries of a batch can be written together, each whole or not at all.
 
 use super::replacement::{self, Replacement};
-use super::verified::{FileChange, Verified};
+use super::verified::{FileChange, Share, Verified};
 use super::{Rewrite, verify};
 use crate::eval::World;
 use crate::ir::FileId;
@@ -47,6 +47,17 @@ pub(crate) fn settle<'a>(
             entries[index] = Err(refusal);
         }
     }
+}
+
+/// What the entry `id` would change if it were the only one.
+pub(crate) fn shares<'a>(world: World<'a>, id: &str, entry: &Entry<'_, 'a>) -> Vec<Share> {
+    let mut shares = Vec::new();
+    for patch in replacement::patches(world, writes(entry)).unwrap_or_default() {
+        let path = world.project.path(patch.file);
+        let share = |edit| Share { entry: id.to_owned(), path: path.to_owned(), edit };
+        shares.extend(patch.edits.into_iter().map(share));
+    }
+    shares
 }
 
 type Standing<'s, 'e, 'a> = [(usize, &'s Entry<'e, 'a>)];

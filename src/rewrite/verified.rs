@@ -2,6 +2,8 @@
 
 use similar::TextDiff;
 
+use crate::text::Edit;
+
 /// One file's whole text, before and after.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct FileChange {
@@ -20,10 +22,20 @@ impl FileChange {
     }
 }
 
+/// One entry's part in the change of a file.
+#[derive(Clone, Debug)]
+pub(crate) struct Share {
+    pub entry: String,
+    pub path: String,
+    pub edit: Edit,
+}
+
 /// Invariant: sorted by path, one change a file, and each really changes its file.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Verified {
     changes: Vec<FileChange>,
+    /// Which entry makes which part of them, where that is known. Only the journal asks.
+    shares: Vec<Share>,
 }
 
 impl Verified {
@@ -31,7 +43,15 @@ impl Verified {
     pub(super) fn new(mut changes: Vec<FileChange>) -> Self {
         changes.retain(|change| change.before != change.after);
         changes.sort_by(|a, b| a.path.cmp(&b.path));
-        Self { changes }
+        Self { changes, shares: Vec::new() }
+    }
+
+    pub fn with_shares(self, shares: Vec<Share>) -> Self {
+        Self { shares, ..self }
+    }
+
+    pub fn shares(&self) -> &[Share] {
+        &self.shares
     }
 
     pub fn changes(&self) -> &[FileChange] {
