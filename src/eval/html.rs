@@ -12,13 +12,14 @@ use crate::ir::CHILDREN;
 use crate::lower::markdown;
 use crate::lower::markup::scan;
 use crate::lower::markup::tree::Node;
+use crate::text::markdown::Features;
 use crate::text::{Dialect, Form};
 
 /// Stands in the string for a part that is not known, or is no markup.
 const PLACEHOLDER: char = '\u{fffc}';
 
-/// The strings that have been parsed, each with whether it is Markdown.
-pub(super) type Trees = FxHashMap<(String, bool), Option<Rc<[Node]>>>;
+/// The strings that have been parsed, each with its dialect if it is Markdown.
+pub(super) type Trees = FxHashMap<(String, Option<Features>), Option<Rc<[Node]>>>;
 
 /// A string, with the part that each of its ranges came from.
 #[derive(Default)]
@@ -30,15 +31,15 @@ struct Flat<'a> {
 impl<'a> Evaluator<'a> {
     /// What the string `html` renders.
     pub fn html(&mut self, html: Value<'a>) -> Value<'a> {
-        self.parsed(html, false)
+        self.parsed(html, None)
     }
 
     /// What a string of Markdown renders.
-    pub fn markdown(&mut self, markdown: Value<'a>) -> Value<'a> {
-        self.parsed(markdown, true)
+    pub fn markdown(&mut self, markdown: Value<'a>, features: Features) -> Value<'a> {
+        self.parsed(markdown, Some(features))
     }
 
-    fn parsed(&mut self, html: Value<'a>, is_markdown: bool) -> Value<'a> {
+    fn parsed(&mut self, html: Value<'a>, dialect: Option<Features>) -> Value<'a> {
         self.each(html, |this, html| {
             if !matches!(html, Value::Concat(_))
                 && !matches!(html, Value::Text(piece) if !piece.is_escaped)
@@ -51,19 +52,16 @@ impl<'a> Evaluator<'a> {
             if !this.spend(flat.text.len() / 16) {
                 return Value::UNKNOWN;
             }
-            let parse = |(text, _): &(String, bool)| {
-                let nodes = if is_markdown {
-                    markdown::parse(text)
+            let parse = |(text, _): &(String, _)| {
+                let nodes = if let Some(features) = dialect {
+                    markdown::parse(text, features)
                 } else {
                     scan::parse(text, 0..text.len(), Dialect::Html)
                 };
                 nodes.ok().map(Rc::from)
             };
-            let nodes = this
-                .trees
-                .entry((flat.text.clone(), is_markdown))
-                .or_insert_with_key(parse)
-                .clone();
+            let nodes =
+                this.trees.entry((flat.text.clone(), dialect)).or_insert_with_key(parse).clone();
             nodes.map_or(Value::UNKNOWN, |nodes| this.html_nodes(&nodes, &flat))
         })
     }

@@ -6,7 +6,7 @@ use super::string::WILD;
 use super::value::{Node, Value};
 use super::{Evaluator, Shape, View};
 use crate::ir::CHILDREN;
-use crate::lower::markdown::BLOCK;
+use crate::lower::markdown::{CODE, CONTAINER};
 use crate::text::{Dialect, fold_name, without_prefix};
 
 /// Words in the names of components that show only some of their children, or are such a child.
@@ -113,7 +113,7 @@ impl<'a> Evaluator<'a> {
             Some(Value::Text(tag)) => Some(tag.text)
                 .filter(|tag| tag.starts_with(char::is_lowercase) && !tag.contains('-')),
             None if is_link => Some("a"),
-            None if export == BLOCK => Some("div"),
+            None if export == CODE || export == CONTAINER => Some("div"),
             None if export == "Typography" => match self.path(node.props, &["variant"]) {
                 Value::Text(variant) if variant.text.starts_with("body") => Some("p"),
                 Value::Text(variant) if variant.text.starts_with("subtitle") => Some("h6"),

@@ -226,6 +226,15 @@ impl<'a> Piece<'a> {
         }
     }
 
+    /// The form that it was last read in.
+    pub fn form(&self) -> Option<Form> {
+        match self.source {
+            Source::Part { whole, form: Form::Plain, .. } => whole.form(),
+            Source::Part { form, .. } => Some(form),
+            _ => self.literal().map(|literal| literal.form),
+        }
+    }
+
     /// The literal that it is the whole of.
     pub fn whole_literal(&self) -> Option<&'a Literal> {
         if let Source::Literal(literal) = self.source { Some(literal) } else { None }

@@ -2,7 +2,6 @@
 
 mod catalogs;
 mod content;
-mod documents;
 mod i18n;
 mod names;
 mod pages;
@@ -28,6 +27,13 @@ pub(crate) const ALL: &[&dyn Framework] = &[
     &stores::Stores,
     &table::TanStackTable,
     // Content and site generators.
+    &content::Docusaurus,
+    &content::VitePress,
+    &content::VuePress,
+    &content::Starlight,
+    &content::AstroContent,
+    &content::NuxtContent,
+    &content::Mdsvex,
     &content::Content,
     &site::Sites,
     // Servers and their templates.
@@ -35,7 +41,8 @@ pub(crate) const ALL: &[&dyn Framework] = &[
     // What is left when no framework claims a name or a page.
     &names::Names,
     &pages::Pages,
-    &documents::Documents,
+    &content::Renderers,
+    &content::Documents,
 ];
 
 /// The same table, as a project needs it.

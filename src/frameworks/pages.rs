@@ -177,7 +177,7 @@ fn route_file<'a>(
 ) -> Value<'a> {
     let (project, module) = (vm.world.project, Value::Module(file));
     if let Language::Markdown { .. } = project.language(file) {
-        return super::documents::markdown_page(vm, file);
+        return super::content::markdown_page(vm, file);
     }
     let request = vm.extended(Value::UNKNOWN, &[("params", params)]);
     if let Some(route) = vm.export(file, "Route") {

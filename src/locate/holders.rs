@@ -4,7 +4,6 @@ use rustc_hash::FxHashSet;
 
 use crate::ir::{Expr, FileId, Kind, Literal, Module, Property, Tag};
 use crate::limits;
-use crate::lower::Language;
 use crate::project::{Project, Query, language_of};
 use crate::request::{Op, Saw};
 use crate::text::{changed_words, squash};
@@ -125,10 +124,7 @@ pub(crate) fn readers_of(project: &Project, message: &Literal, is_direct: bool) 
         _ => !is_direct && is_key(expr),
     };
     let is_code = |file: &FileId| {
-        !matches!(
-            project.language(*file),
-            Language::Json | Language::Yaml | Language::Markdown { mdx: false }
-        ) && language_of(project.path(*file)).is_none()
+        project.language(*file).has_code() && language_of(project.path(*file)).is_none()
     };
     // Most files need not be parsed to see that the word is no key in them.
     let spellings = ["'", "\"", "`", "("].map(|end| format!("{key}{end}"));

@@ -4,23 +4,10 @@ use std::ops::Range;
 use std::ptr;
 
 use crate::eval::{Evaluator, Piece, Shape, View};
-use crate::text::{Form, is_space};
+use crate::text::{Form, is_space, markdown};
 
 /// Partial readings that are followed at once. A view with more is too vague to be written to.
 const MOST_STATES: usize = 200;
-
-/// What Markdown's typographers make of plain punctuation, longest first.
-const TYPOGRAPHY: [(&str, &str); 9] = [
-    ("---", "—"),
-    ("...", "…"),
-    ("--", "–"),
-    ("--", "—"),
-    ("'", "’"),
-    ("'", "‘"),
-    ("\"", "“"),
-    ("\"", "”"),
-    ("(c)", "©"),
-];
 
 /// A piece, and where it stands in the text.
 #[derive(Clone)]
@@ -269,11 +256,9 @@ pub(super) fn follow(
         } else if rest.starts_with(char) {
             (&left[char.len_utf8()..], at + char.len_utf8())
         } else {
-            piece.literal().filter(|literal| matches!(literal.form, Form::Markdown { .. }))?;
-            let (plain, set) = TYPOGRAPHY
-                .iter()
-                .find(|(plain, set)| left.starts_with(plain) && rest.starts_with(set))?;
-            (&left[plain.len()..], at + set.len())
+            let Form::Markdown(features) = piece.form()? else { return None };
+            let (plain, set) = markdown::set_as(features, left, rest)?;
+            (&left[plain..], at + set)
         };
     }
     each(at, own.len());

@@ -13,6 +13,7 @@ use std::time::Instant;
 
 use crate::ir::{Export, Expr, FileId, Literal, Module, PROPS, Pattern, Site, Stmt};
 use crate::limits;
+use crate::text::markdown::{Feature, Features};
 use crate::text::{Dialect, Form, Host};
 
 pub(crate) use script::Grammar;
@@ -26,7 +27,7 @@ pub(crate) enum Language {
     Elixir,
     Json,
     Yaml,
-    Markdown { mdx: bool },
+    Markdown(Features),
 }
 
 impl Language {
@@ -45,8 +46,9 @@ impl Language {
             "ex" => Self::Elixir,
             "json" => Self::Json,
             "yaml" | "yml" => Self::Yaml,
-            "md" | "markdown" => Self::Markdown { mdx: false },
-            "mdx" => Self::Markdown { mdx: true },
+            "md" | "markdown" => Self::Markdown(Features::UNSURE),
+            "mdx" => Self::Markdown(Features::UNSURE.and(&[Feature::Mdx])),
+            "svx" => Self::Markdown(Features::UNSURE.and(&[Feature::Svelte])),
             _ => return None,
         })
     }
@@ -54,6 +56,11 @@ impl Language {
     /// Whether a framework may read such a file in a way of its own.
     pub fn has_dialects(self) -> bool {
         matches!(self, Self::Markup(Dialect::Html) | Self::Markdown { .. })
+    }
+
+    /// Whether such a file can import another, or ask for a message.
+    pub fn has_code(self) -> bool {
+        if let Self::Markdown(features) = self { features.has_code() } else { !self.is_data() }
     }
 
     pub fn is_data(self) -> bool {
@@ -84,7 +91,7 @@ pub(crate) fn lower(language: Language, file: FileId, source: &str) -> Result<Mo
         }
         Language::Markup(dialect) => markup::lower(&mut lowerer, all, dialect),
         Language::Elixir => elixir::lower(&mut lowerer),
-        Language::Markdown { mdx } => markdown::lower(&mut lowerer, all, mdx),
+        Language::Markdown(features) => markdown::lower(&mut lowerer, all, features),
         Language::Json => {
             let value = json::value(&lowerer, all)?;
             lowerer.export("default", value);

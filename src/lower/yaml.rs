@@ -65,7 +65,8 @@ fn scalar(lowerer: &Lowerer, span: Range<usize>, value: &str, style: ScalarStyle
         inside.rsplit_once(quote).map_or(inside, |(inside, _)| inside)
     };
     let (style, raw) = match (style, value) {
-        (ScalarStyle::Plain, "true" | "false") => return site.bool(value == "true"),
+        (ScalarStyle::Plain, "true" | "True" | "TRUE") => return site.bool(true),
+        (ScalarStyle::Plain, "false" | "False" | "FALSE") => return site.bool(false),
         (ScalarStyle::Plain, "" | "~" | "null") => return site.null(),
         (ScalarStyle::Plain, _) if text::is_plain_number(value) => {
             return site.expr(Kind::Number(lowerer.literal(span, Form::Bare(Host::Json))));

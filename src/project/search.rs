@@ -115,12 +115,7 @@ impl Project {
                 .collect();
         }
         let word = self.sought.readers.borrow().get(&file).cloned();
-        let is_code = |file: &FileId| {
-            !matches!(
-                self.language(*file),
-                Language::Json | Language::Yaml | Language::Markdown { mdx: false }
-            )
-        };
+        let is_code = |file: &FileId| self.language(*file).has_code();
         word.iter()
             .flat_map(|word| self.mentioning(word))
             .filter(is_code)

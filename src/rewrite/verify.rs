@@ -41,9 +41,9 @@ fn outline(module: &Module, values: &[(Site, String)]) -> String {
     });
     marks.extend(values.iter().map(|(site, value)| (*site, &**value)));
     module.walk(&mut |expr| {
-        marks.extend(
-            matches!(expr.kind, Kind::Element(_)).then_some((Site { end: 0, ..expr.site }, "\0")),
-        )
+        // A bare address in Markdown is a link that no tag spells out.
+        let is_tag = matches!(expr.kind, Kind::Element(_)) && !expr.site.range().is_empty();
+        marks.extend(is_tag.then_some((Site { end: 0, ..expr.site }, "\0")))
     });
     marks.sort_unstable();
     marks.iter().flat_map(|(_, text)| text.split_ascii_whitespace()).collect()

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::entities::{self, Entities};
+use super::markdown::{Feature, Features};
 use super::{Dialect, Form, Host, Scalar, is_space, message};
 
 /// A text with its offset map.
@@ -100,7 +101,7 @@ fn special_unit(form: Form, raw: &str, at: usize) -> Option<(usize, String)> {
             };
             length.map(fold).or_else(escape)
         }
-        Form::Markdown { .. } => markdown_unit(raw, at),
+        Form::Markdown(features) => markdown_unit(features, raw, at),
         Form::Message(syntax) => message::escape_at(syntax, rest),
         Form::Bare(_) | Form::Plain => None,
     }
@@ -116,7 +117,7 @@ fn line_break(raw: &str, at: usize) -> Option<usize> {
     run.contains('\n').then_some(run.len())
 }
 
-fn markdown_unit(raw: &str, at: usize) -> Option<(usize, String)> {
+fn markdown_unit(features: Features, raw: &str, at: usize) -> Option<(usize, String)> {
     let rest = &raw[at..];
     if let Some(length) = line_break(raw, at) {
         // A quotation repeats its marks on each line.
@@ -125,6 +126,10 @@ fn markdown_unit(raw: &str, at: usize) -> Option<(usize, String)> {
     }
     match rest.as_bytes() {
         [b'\\', next, ..] if next.is_ascii_punctuation() => Some((2, char::from(*next).into())),
+        // mdsvex decodes entities, and then Svelte does.
+        _ if features.has(Feature::Svelte) && rest.starts_with("&amp;#123;") => {
+            Some((10, "{".into()))
+        }
         _ => entities::leading(rest, Entities::Text).filter(|(end, _)| rest[..*end].ends_with(';')),
     }
 }

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::escape::escape;
-use super::{Dialect, Edit, Form, Host, Scalar, decode, decode_with_map, is_space, splice};
+use super::{
+    Dialect, Edit, Form, Host, Scalar, decode, decode_with_map, is_space, markdown, splice,
+};
 
 /// The edits of `source` that make the text at `range` read as `edits` would leave it.
 ///
@@ -15,6 +17,9 @@ pub(crate) fn encode(
     range: Range<usize>,
     edits: &[Edit],
 ) -> Option<Vec<Edit>> {
+    if let Form::Markdown(features) = form {
+        return Some(vec![markdown::encode(features, (source, true), range, edits)?]);
+    }
     let raw = source.get(range.clone())?;
     let wanted = splice(&decode(form, raw), edits);
     let in_place = encode_in_place(form, raw, edits);
@@ -36,6 +41,9 @@ pub(crate) fn encode(
 
 /// Like [`encode`], but the delimiters stay and the edits are relative to `raw`.
 pub(crate) fn encode_in_place(form: Form, raw: &str, edits: &[Edit]) -> Option<Vec<Edit>> {
+    if let Form::Markdown(features) = form {
+        return Some(vec![markdown::encode(features, (raw, false), 0..raw.len(), edits)?]);
+    }
     let decoded = decode_with_map(form, raw);
     let wanted = splice(&decoded.text, edits);
     let reads_right = |edits: &Vec<Edit>| {
@@ -124,9 +132,16 @@ fn is_plain(raw: &str, old: &str) -> bool {
     raw.starts_with(char::is_alphanumeric)
         && !raw.ends_with([' ', ':'])
         && (!raw.contains(FLOW) || old.contains(FLOW))
-        && ![": ", ":\n", ":\r", " #"].iter().any(|marker| raw.contains(marker))
+        && ![": ", ":\n", ":\r", " #", "\n#"].iter().any(|marker| raw.contains(marker))
         && !WORDS.iter().any(|word| raw.eq_ignore_ascii_case(word))
         && !raw.split(' ').all(numeric)
+        && !is_timestamp(raw)
+}
+
+/// Whether YAML 1.1 may read `raw` as a date, with a time and a zone.
+fn is_timestamp(raw: &str) -> bool {
+    let has_year = raw.split_once('-').is_some_and(|(year, _)| year.parse::<u16>().is_ok());
+    has_year && raw.chars().all(|char| char.is_ascii_digit() || "-+:. \tTtZ".contains(char))
 }
 
 fn shifted(edits: Vec<Edit>, by: usize) -> Vec<Edit> {

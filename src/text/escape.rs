@@ -1,13 +1,16 @@
 //! Rule 17: spells the characters that mean something to a language.
 
 use super::entities::{self, Entities};
-use super::{Dialect, Form, Host, Scalar, is_space, message};
+use super::{Dialect, Edit, Form, Host, Scalar, markdown, message};
 
 /// `text` with as few escapes as `form` needs, or `None` if the form cannot hold it.
 /// `beside` is the source that it will stand in, whose habits it follows.
 pub(super) fn escape(form: Form, text: &str, beside: &str) -> Option<String> {
     if let Form::Message(syntax) = form {
         return message::escape(syntax, text);
+    } else if let Form::Markdown(features) = form {
+        let edit = markdown::encode(features, ("", false), 0..0, &[Edit::new(0..0, text)]);
+        return edit.map(|edit| edit.text);
     }
     let mut spelled = String::with_capacity(text.len());
     for (at, char) in text.char_indices() {
@@ -24,7 +27,7 @@ pub(super) fn escape(form: Form, text: &str, beside: &str) -> Option<String> {
     Some(spelled)
 }
 
-enum Spelling {
+pub(super) enum Spelling {
     Itself,
     Backslash,
     Entity,
@@ -60,9 +63,8 @@ fn spelling(form: Form, char: char, around: &Around) -> Spelling {
         Form::Json | Form::Yaml(Scalar::Double) => in_script('"', Host::File, char, around),
         Form::Yaml(_) if is_invisible(char) => Spelling::Impossible,
         Form::Yaml(Scalar::Single) if char == '\'' => Spelling::Other("''"),
-        Form::Markdown { mdx } => in_markdown(mdx, char, around),
         Form::Bare(_) => Spelling::Impossible,
-        Form::Yaml(_) | Form::Message(_) | Form::Plain => Spelling::Itself,
+        Form::Yaml(_) | Form::Markdown(_) | Form::Message(_) | Form::Plain => Spelling::Itself,
     }
 }
 
@@ -130,35 +132,12 @@ fn in_script(quote: char, host: Host, char: char, around: &Around) -> Spelling {
     }
 }
 
-fn in_markdown(mdx: bool, char: char, around: &Around) -> Spelling {
-    let line = around.before.trim_start_matches(is_space);
-    let ends_word = around.rest.chars().nth(1).is_none_or(is_space);
-    let needs_backslash = match char {
-        '\0' => return Spelling::Impossible,
-        '\n' | '\r' => return Spelling::Entity,
-        '\\' => !around.rest[1..].starts_with(|next: char| next == ' ' || next.is_alphanumeric()),
-        '*' | '_' | '`' | '[' | ']' | '<' | '~' | '|' => true,
-        '&' => around.starts_entity(Entities::Text),
-        '{' | '}' if mdx => true,
-        // Site generators built on Vue or Liquid read `{{` even after a backslash.
-        '{' if around.may_precede('{') || around.may_precede('%') => return Spelling::Entity,
-        '#' => ends_word || (line.is_empty() && around.may_precede('#')),
-        '>' | '=' => line.is_empty(),
-        '-' | '+' => line.is_empty() && (ends_word || around.may_precede('-')),
-        '.' | ')' => {
-            ends_word && !line.is_empty() && line.bytes().all(|byte| byte.is_ascii_digit())
-        }
-        _ => false,
-    };
-    if needs_backslash { Spelling::Backslash } else { Spelling::Itself }
-}
-
 fn is_invisible(char: char) -> bool {
     char.is_control()
         || matches!(char, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-fn entity(char: char) -> String {
+pub(super) fn entity(char: char) -> String {
     match char {
         '&' => "&amp;".to_owned(),
         '<' => "&lt;".to_owned(),

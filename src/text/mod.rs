@@ -6,6 +6,7 @@ mod encode;
 mod entities;
 mod escape;
 mod figure;
+pub(crate) mod markdown;
 pub(crate) mod message;
 #[cfg(test)]
 mod tests;
@@ -32,9 +33,7 @@ pub(crate) enum Form {
     Bare(Host),
     Json,
     Yaml(Scalar),
-    Markdown {
-        mdx: bool,
-    },
+    Markdown(markdown::Features),
     /// A translated message, itself held in one of the other forms.
     Message(message::Syntax),
     /// Text that is shown as it is written.

@@ -52,7 +52,8 @@ fn forms() -> Vec<Form> {
     }
     forms.extend([Form::String('\'', Host::Directive('"')), Form::String('"', Host::Elixir)]);
     forms.extend([Scalar::Plain, Scalar::Single, Scalar::Double, Scalar::Block].map(Form::Yaml));
-    forms.extend([false, true].map(|mdx| Form::Markdown { mdx }));
+    let mdx = markdown::Features::PLAIN.and(&[markdown::Feature::Mdx]);
+    forms.extend([markdown::Features::PLAIN, mdx].map(Form::Markdown));
     forms.extend(SYNTAXES.map(Form::Message));
     forms
 }

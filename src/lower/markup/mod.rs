@@ -5,7 +5,7 @@ mod blocks;
 mod html;
 pub(super) mod phoenix;
 pub(crate) mod scan;
-mod svelte;
+pub(super) mod svelte;
 pub(crate) mod tree;
 pub(super) mod vue;
 

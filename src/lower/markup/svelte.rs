@@ -10,8 +10,11 @@ use crate::lower::{Grammar, Lowerer, script};
 use crate::text::{Dialect, Host};
 
 pub(super) fn lower(lowerer: &mut Lowerer, range: Range<usize>) {
-    let mut nodes = lowerer.scan(range.clone(), Dialect::Svelte);
-    let site = lowerer.site(range);
+    let nodes = lowerer.scan(range.clone(), Dialect::Svelte);
+    component(lowerer, lowerer.site(range), nodes);
+}
+
+pub(in crate::lower) fn component(lowerer: &mut Lowerer, site: Site, mut nodes: Vec<Node>) {
     let mut setup = Vec::new();
     let is_block = |node: &mut Node| {
         node.as_element().is_some_and(|block| matches!(block.name.as_str(), "script" | "style"))

@@ -156,6 +156,13 @@ impl Tree {
         self.close_within(&[name], &[])
     }
 
+    /// Ends the innermost element, if it has that name.
+    pub fn close_child(&mut self, name: &str) {
+        if self.open.last().is_some_and(|element| element.name == name) {
+            self.close(name);
+        }
+    }
+
     pub fn finish(mut self) -> Vec<Node> {
         self.close_to(0);
         self.done

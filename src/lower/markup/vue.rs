@@ -9,7 +9,7 @@ use crate::ir::{
     DEFAULT, Expr, Key, Kind, MESSAGES, Operator, PROPS, Pattern, Property, Site, Stmt, Tag, WITH,
 };
 use crate::lower::{Grammar, Lowerer, json, script, yaml};
-use crate::text::{Dialect, Host, camel_case};
+use crate::text::{Dialect, Form, Host, camel_case};
 
 pub(super) fn lower(lowerer: &mut Lowerer, range: Range<usize>) {
     let nodes = lowerer.scan(range.clone(), Dialect::Vue);
@@ -193,7 +193,7 @@ fn element(lowerer: &mut Lowerer, element: &Element) -> Expr {
 }
 
 /// Vue takes every other lower-case name for a component.
-fn is_html(name: &str) -> bool {
+pub(in crate::lower) fn is_html(name: &str) -> bool {
     const NAMES: &str = "\
         a abbr address article aside audio b bdi bdo blockquote body br button canvas caption \
         cite code col colgroup data dd del details dfn dialog div dl dt em fieldset figcaption \
@@ -209,7 +209,13 @@ fn prop(lowerer: &mut Lowerer, attribute: &Attribute) -> Option<Property> {
     let name = attribute.name.split('.').next().unwrap_or_default();
     let after =
         |short: &str, long: &str| name.strip_prefix(short).or_else(|| name.strip_prefix(long));
-    let (name, value) = if let Some(bound) = after(":", "v-bind:") {
+    // A component in Markdown takes JSON for a prop, and YAML for all of them.
+    let (name, value) = if let Some([Node::Text(data, Form::Yaml(_))]) = attribute.value.as_deref()
+    {
+        return yaml::value(lowerer, data.clone()).ok().map(Property::Spread);
+    } else if let Some([Node::Text(data, Form::Json)]) = attribute.value.as_deref() {
+        (name, json::value(lowerer, data.clone()).unwrap_or_else(|_| site.unknown()))
+    } else if let Some(bound) = after(":", "v-bind:") {
         (
             bound,
             if attribute.value.is_some() {

@@ -3,9 +3,10 @@
 use crate::eval::{Evaluator, Framework, Mount, Page, Value};
 use crate::ir::{CHILDREN, FRONT_MATTER, FileId};
 use crate::lower::Language;
-use crate::project::{App, Conventions, Signs, folder_of, stem_of};
+use crate::lower::markdown::DOUBTFUL;
+use crate::project::{App, Conventions, Signs, folder_of, folders_above, stem_of};
 
-pub(super) struct Documents;
+pub(crate) struct Documents;
 
 impl Conventions for Documents {
     fn signs(&self) -> Signs {
@@ -14,6 +15,16 @@ impl Conventions for Documents {
 }
 
 impl Framework for Documents {
+    fn component<'a>(&self, vm: &mut Evaluator<'a>, tag: &'a str, _: FileId) -> Option<Value<'a>> {
+        (tag == DOUBTFUL).then(|| {
+            vm.native(|vm, arguments| {
+                let content = vm.member(arguments.at(0), CHILDREN);
+                let paragraph = vm.node("p", None, arguments.at(0));
+                vm.either([paragraph, content, Value::Null])
+            })
+        })
+    }
+
     fn pages<'a>(
         &self,
         vm: &mut Evaluator<'a>,
@@ -30,7 +41,7 @@ impl Framework for Documents {
             }
         }
         if pages.is_empty()
-            && let Some(view) = super::site::generated_page(vm, app.folder)
+            && let Some(view) = crate::frameworks::site::generated_page(vm, app.folder)
         {
             pages.push(Page { view, mount: Mount::App, files: &[] });
         }
@@ -41,6 +52,13 @@ impl Framework for Documents {
             markdown_page(vm, file);
         }
     }
+}
+
+/// The nearest folder above `path` that has files in `settings`, or else the app's own.
+pub(super) fn root_with<'p>(app: App<'p>, path: &'p str, settings: &str) -> Option<&'p str> {
+    let has_settings =
+        |folder: &&str| app.project.under(&format!("{folder}{settings}")).next().is_some();
+    folders_above(path).find(has_settings).or(Some(app.folder))
 }
 
 /// The documents whose path ends in `url`, and lies least deep.
@@ -76,7 +94,7 @@ fn documents_at(app: App, url: &[String]) -> Vec<FileId> {
 }
 
 /// A Markdown page, inside the layout that it names or else inside its generator's theme.
-pub(super) fn markdown_page<'a>(vm: &mut Evaluator<'a>, file: FileId) -> Value<'a> {
+pub(crate) fn markdown_page<'a>(vm: &mut Evaluator<'a>, file: FileId) -> Value<'a> {
     let content = vm.node("", Some(Value::Module(file)), Value::Null);
     let front_matter = vm.member(Value::Module(file), FRONT_MATTER);
     let props = vm.object(&[(CHILDREN, content), (FRONT_MATTER, front_matter)]);
@@ -88,7 +106,7 @@ pub(super) fn markdown_page<'a>(vm: &mut Evaluator<'a>, file: FileId) -> Value<'
     if vm.is_exploring() {
         return content;
     }
-    let settings = vm.lazy(move |vm| super::site::site_settings(vm, file));
+    let settings = vm.lazy(move |vm| crate::frameworks::site::site_settings(vm, file));
     let titles = vm.map_values(front_matter, |vm, value| {
         if let Value::Text(_) = vm.force(value) { value } else { Value::Null }
     });

@@ -7,7 +7,7 @@ use crate::project::{Conventions, Signs};
 use crate::project::{folder_of, folders_above, join, stem_of};
 use crate::text::fold_name;
 
-pub(super) struct Content;
+pub(crate) struct Content;
 
 impl Conventions for Content {
     fn signs(&self) -> Signs {
@@ -50,7 +50,7 @@ impl Framework for Content {
     }
 }
 
-pub(super) fn content_export<'a>(
+pub(crate) fn content_export<'a>(
     vm: &mut Evaluator<'a>,
     from: FileId,
     package: &'a str,
@@ -78,7 +78,7 @@ pub(super) fn content_export<'a>(
         ("react-markdown" | "markdown-to-jsx", "default") => vm.native(|vm, arguments| {
             let text = vm.member(arguments.at(0), CHILDREN);
             // The project may give any element a component of its own.
-            let content = vm.markdown(text);
+            let content = vm.markdown(text, crate::text::markdown::Features::UNSURE);
             vm.node("", Some(Value::UNKNOWN), vm.object(&[(CHILDREN, content)]))
         }),
         ("astro:content", "render") => vm.identity(),
@@ -104,7 +104,7 @@ pub(super) fn content_export<'a>(
 }
 
 /// `import(…)`, whose specifier may have unknown parts.
-pub(super) fn import_dynamically<'a>(
+pub(crate) fn import_dynamically<'a>(
     vm: &mut Evaluator<'a>,
     from: FileId,
     specifier: Value<'a>,
@@ -152,7 +152,7 @@ fn files_like<'a>(vm: &Evaluator<'a>, from: FileId, specifier: &str) -> Vec<File
 }
 
 /// `import.meta.glob`.
-pub(super) fn glob_files<'a>(
+pub(crate) fn glob_files<'a>(
     vm: &mut Evaluator<'a>,
     from: FileId,
     arguments: Arguments<'a>,
