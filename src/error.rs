@@ -79,6 +79,9 @@ pub enum Error {
         "Impeccable is in the middle of an Apply; wait for it, or answer it with `copyback live`"
     )]
     ApplyRunning,
+    /// `copyback dev` cannot start or go on.
+    #[error("{0}")]
+    Editor(String),
 }
 
 impl Error {

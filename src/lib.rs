@@ -30,6 +30,7 @@ mod cli;
 mod commit;
 mod corpus;
 mod digest;
+mod editor;
 mod engine;
 mod error;
 mod eval;

@@ -57,6 +57,10 @@ pub(crate) const EXCERPTS: usize = 12;
 pub(crate) const EXCERPT_BYTES: usize = 4 << 10;
 /// Bytes in a file that a fallback is shown or edits.
 pub(crate) const FALLBACK_FILE_BYTES: usize = 4 * MIB;
+/// Bytes in one request of the editor's overlay.
+pub(crate) const EDITOR_BODY_BYTES: usize = 16 * MIB;
+/// Refused edits that the editor keeps for a developer.
+pub(crate) const WISHES: usize = 500;
 /// Bytes in a page for `survey`.
 pub(crate) const PAGE_BYTES: usize = 16 * MIB;
 /// Texts in a page for `survey`.

@@ -124,13 +124,22 @@ pub(crate) enum Detail {
     All,
 }
 
-/// Where a dev server says that the element's start tag ends.
+/// Where a dev server says that the element was written.
 #[derive(Clone, Debug)]
 pub(crate) struct Hint {
     /// With `/`. It may be absolute.
     pub file: String,
-    pub line: usize,
-    pub column: Option<usize>,
+    pub position: Position,
+}
+
+/// A place in a hint's file. Lines and columns count from 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Position {
+    Unknown,
+    /// Of the start tag's first character.
+    Start { line: usize, column: usize },
+    /// Just after the start tag.
+    End { line: usize, column: Option<usize> },
 }
 
 /// Something else that was seen near the text.
@@ -252,6 +261,14 @@ impl Op {
 }
 
 impl Hint {
+    /// The first, where it names only a file.
+    pub fn line(&self) -> usize {
+        match self.position {
+            Position::Unknown => 1,
+            Position::Start { line, .. } | Position::End { line, .. } => line,
+        }
+    }
+
     /// Whether it is about the file at `path` below the root.
     pub fn names(&self, path: &str) -> bool {
         self.file

@@ -56,7 +56,7 @@ pub(crate) fn survey(root: &Path, url: &str, html: &str) -> Result<Survey, Error
 
 /// `text` with a slip of the finger in its longest word, which is the least likely to be computed.
 /// A text without letters has its last digit changed, so that a number stays a number.
-fn retyped(text: &str) -> String {
+pub(crate) fn retyped(text: &str) -> String {
     let words = text.split(|char: char| !char.is_alphabetic()).filter(|word| !word.is_empty());
     let longest = words.max_by_key(|word| word.chars().count());
     let mut new = text.to_owned();

@@ -4,6 +4,7 @@ mod apply;
 mod commit;
 mod completions;
 mod corpus;
+mod dev;
 mod edit;
 mod explain;
 mod init;
@@ -49,6 +50,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Dev(dev::Dev),
     Apply(apply::Apply),
     Edit(edit::Edit),
     Explain(explain::Explain),
@@ -108,6 +110,7 @@ impl From<&Outcome> for Exit {
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::Dev(command) => command.run(),
         Command::Apply(command) => command.run(),
         Command::Edit(command) => command.run(),
         Command::Explain(command) => command.run(),

@@ -34,7 +34,7 @@ pub(super) fn gather(root: &Path, entry: &Entry, refusal: &Failure) -> Vec<Excer
         sources.show_line(&place.file, place.line, &words);
     }
     for hint in entry.ops.iter().filter_map(|asked| asked.op().ok()?.hint.as_ref()) {
-        sources.show_line(&hint.file, hint.line, &words);
+        sources.show_line(&hint.file, hint.line(), &words);
     }
     sources.show_all(&old_texts);
     for lead in &entry.leads {

@@ -12,7 +12,7 @@ use super::{Batch, folder, items, path, surroundings, text};
 use crate::outcome::Place;
 use crate::refusal::{Code, Refusal};
 use crate::request::{
-    Asked, Detail, Entry, Hint, Op, Request, Run, Saw, Spot, Step, Target, Witness, shared_steps,
+    Asked, Detail, Entry, Hint, Op, Position, Request, Run, Saw, Spot, Step, Target, Witness, shared_steps,
 };
 use crate::text::{is_space, squash};
 use crate::{digest, limits};
@@ -224,8 +224,7 @@ impl<'j> Sent<'j> {
         let number = |key| hint[key].as_u64().and_then(|number| usize::try_from(number).ok());
         Some(Hint {
             file: hint["file"].as_str()?.replace('\\', "/"),
-            line: number("line")?,
-            column: number("column"),
+            position: Position::End { line: number("line")?, column: number("column") },
         })
     }
 

@@ -8,7 +8,7 @@ use super::way::{Finding, Way};
 use super::witness::Witnesses;
 use crate::eval::{Evaluator, Mount};
 use crate::project::{Project, language_of};
-use crate::request::{Hint, Op, Saw};
+use crate::request::{Hint, Op, Position, Saw};
 
 /// What ruled a way out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -250,19 +250,19 @@ fn prefer<'a>(
     }
 }
 
-/// Whether the way's element ends its start tag on the hint's line, and at its column too.
+/// Whether the way's element has its start tag on the hint's line, and at its column too.
 fn is_hinted(project: &Project, way: &Way, hint: &Hint, is_exact: bool) -> bool {
-    way.tag().is_some_and(|tag| {
-        let before = project
-            .text(tag.file)
-            .ok()
-            .and_then(|text| text.get(..tag.range().end))
-            .unwrap_or_default();
-        let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
-        hint.names(project.path(tag.file))
-            && before.split('\n').count() == hint.line
-            && (!is_exact || hint.column == Some(column))
-    })
+    let Some(tag) = way.tag().filter(|tag| hint.names(project.path(tag.file))) else {
+        return false;
+    };
+    let (offset, line, column) = match hint.position {
+        Position::Unknown => return true,
+        Position::Start { line, column } => (tag.range().start, line, Some(column)),
+        Position::End { line, column } => (tag.range().end, line, column),
+    };
+    let before = project.text(tag.file).ok().and_then(|text| text.get(..offset)).unwrap_or_default();
+    let own_column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+    before.split('\n').count() == line && (!is_exact || column == Some(own_column))
 }
 
 /// Whether `pt` or `pt-br` in a URL names the catalog `pt-BR`.

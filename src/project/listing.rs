@@ -51,13 +51,7 @@ pub(super) fn list_stamped(
     stamp: fn(&DirEntry) -> Option<Stamp>,
 ) -> Vec<(Box<str>, Language, Option<Stamp>)> {
     let (sender, receiver) = mpsc::channel();
-    let mut walk = WalkBuilder::new(root);
-    walk.standard_filters(false)
-        .git_ignore(true)
-        .require_git(false)
-        .parents(!root.join(".git").exists());
-    walk.filter_entry(|entry| !entry.file_name().to_str().is_some_and(is_tooling));
-    walk.build_parallel().run(|| {
+    walk(root).build_parallel().run(|| {
         let sender = sender.clone();
         Box::new(move |entry| {
             if let Ok(entry) = entry
@@ -72,6 +66,22 @@ pub(super) fn list_stamped(
     let mut files: Vec<_> = receiver.into_iter().collect();
     files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     files
+}
+
+/// The folders that can hold source, with the root.
+pub(crate) fn folders(root: &Path) -> impl Iterator<Item = std::path::PathBuf> {
+    let is_folder = |entry: &DirEntry| entry.file_type().is_some_and(|kind| kind.is_dir());
+    walk(root).build().flatten().filter(is_folder).map(DirEntry::into_path)
+}
+
+fn walk(root: &Path) -> WalkBuilder {
+    let mut walk = WalkBuilder::new(root);
+    walk.standard_filters(false)
+        .git_ignore(true)
+        .require_git(false)
+        .parents(!root.join(".git").exists());
+    walk.filter_entry(|entry| !entry.file_name().to_str().is_some_and(is_tooling));
+    walk
 }
 
 fn source_file(root: &Path, entry: &DirEntry) -> Option<(Box<str>, Language)> {

@@ -30,7 +30,7 @@ use crate::refusal::{Code, Refusal};
 pub(crate) use app::{App, Conventions, Role, Signs};
 pub(crate) use catalogs::{is_language_tag, language_of};
 pub(crate) use kept::Kept;
-pub(crate) use listing::{is_generated, list};
+pub(crate) use listing::{folders, is_generated, list};
 pub(crate) use routes::{Params, Pattern, Route};
 pub(crate) use search::Query;
 

@@ -37,6 +37,12 @@ pub(crate) struct Rewrite<'a> {
     pub rules: Vec<Rule>,
     /// Whether reading found that the origin is shown.
     pub is_shown: bool,
+    /// The keys that are renamed with the text.
+    pub renamed: Vec<crate::ir::Site>,
+    /// The other places in the source that show the text.
+    pub also_at: Vec<String>,
+    /// Whether the markup that holds the text is rendered more than once.
+    pub is_repeated: bool,
     /// Whether code stands between the new source and the page that could treat it differently.
     is_in_doubt: bool,
     /// Whether the source spelled out all of the old text.
@@ -88,6 +94,7 @@ fn changes<'w, 'a>(way: &'w Way<'a>) -> &'w [Change<'a>] {
 
 impl<'a> Rewrite<'a> {
     pub fn note_repeats(&mut self, text: &str) {
+        self.is_repeated = true;
         let text = quoted(text);
         self.notes.push(format!(
             "the markup that holds {text} is rendered more than once, and each will follow"
@@ -126,12 +133,14 @@ impl<'a> Rewrite<'a> {
                 project.place(partner.site)
             ));
             self.rules.push(Rule::LookupKeys);
+            self.renamed.push(partner.site);
         }
         self.add_consequences(world, literal, &new)?;
         let mut places: Vec<_> =
             audit.also_at.iter().map(|site| project.place(*site).to_string()).collect();
         places.sort();
         places.dedup();
+        self.also_at.extend_from_slice(&places);
 
         if !places.is_empty() {
             let more = if places.len() > 3 {

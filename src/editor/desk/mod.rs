@@ -1,0 +1,93 @@
+//! The editor's side of the engine: one thread with the project open, doing one thing at a time.
+
+mod changes;
+mod reason;
+mod save;
+mod stale;
+mod verdict;
+mod watch;
+mod wishes;
+
+use std::io;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
+
+use tokio::sync::oneshot;
+
+use self::stale::OwnWrites;
+use self::watch::Watch;
+use crate::commit::Stop;
+use crate::error::Error;
+use crate::workflow::{Options, Workflow};
+
+pub(super) use save::{Progress, Save};
+
+/// Is told `true` before each piece of work and `false` after it, to put off a stop meanwhile.
+pub(crate) type Shield = Box<dyn Fn(bool) + Send>;
+
+type Work = Box<dyn FnOnce(&mut Desk) + Send>;
+
+pub(super) struct Desk {
+    root: PathBuf,
+    workflow: Workflow,
+    has_fallback: bool,
+    own_writes: OwnWrites,
+}
+
+/// Where work is handed in.
+pub(super) struct Hatch(mpsc::Sender<Work>);
+
+/// Why the desk did not do what it was asked.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Problem {
+    #[error("{0}")]
+    Refused(String),
+    #[error(transparent)]
+    Fault(#[from] Error),
+    #[error("copyback has met a fault of its own; its terminal has the details")]
+    Panic,
+}
+
+pub(super) fn start(root: &Path, options: Options, shield: Shield) -> io::Result<Hatch> {
+    let (hatch, queue) = mpsc::channel::<Work>();
+    let root = root.to_owned();
+    thread::Builder::new().name("desk".into()).spawn(move || {
+        let mut watch = Watch::start(&root);
+        let has_fallback = options.fallback.is_some();
+        let workflow = Workflow::new(&root, options);
+        let mut desk = Desk { root, workflow, has_fallback, own_writes: OwnWrites::default() };
+        // The first verdict need not wait for the list of files. If this fails, that will say so.
+        _ = desk.workflow.project();
+        for work in queue {
+            watch.take().iter().for_each(|path| desk.workflow.changed(path));
+            shield(true);
+            // One text that the engine trips on must not end the editing of all others.
+            _ = panic::catch_unwind(AssertUnwindSafe(|| work(&mut desk)));
+            shield(false);
+        }
+    })?;
+    Ok(Hatch(hatch))
+}
+
+impl Hatch {
+    /// The work is queued at once, and is done whether or not its result is awaited.
+    pub fn hand_in<T: Send + 'static, F: FnOnce(&mut Desk) -> Result<T, Problem> + Send + 'static>(
+        &self,
+        work: F,
+    ) -> impl Future<Output = Result<T, Problem>> + use<T, F> {
+        let (sender, result) = oneshot::channel();
+        _ = self.0.send(Box::new(move |desk| _ = sender.send(work(desk))));
+        async { result.await.unwrap_or(Err(Problem::Panic)) }
+    }
+}
+
+impl From<Stop> for Problem {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Refused(refusal) => Self::Refused(reason::sentence(&refusal.reason)),
+            Stop::Fault(error) => Self::Fault(error),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+// The one card that floats beside a text, and what it can hold.
+
+import { follow, placeBeside } from './anchor.js';
+import { closeButton, fill, h, icon, placeName } from './dom.js';
+import { layer, shadow } from './host.js';
+
+/** @import { Child } from './dom.js' */
+/** @import { Excerpt, Reason, Words } from './types.js' */
+
+export const card = h('section.card', { hidden: true });
+layer.append(card);
+
+/** @type {(() => void) | undefined} */
+let onClose;
+
+/**
+ * @param {object} options
+ * @param {string} options.title
+ * @param {() => DOMRect} options.beside
+ * @param {'lock' | 'alert'} [options.sign]
+ * @param {() => void} [options.closed] Runs however the card goes away.
+ * @param {Child[]} content
+ */
+export function openCard({ title, beside, sign, closed }, ...content) {
+  const header = h('header', {}, sign && icon(sign), h('h2', {}, title), closeButton(closeCard));
+  show({ role: 'dialog', title, beside }, header, ...content);
+  onClose = closed;
+  card.tabIndex = -1;
+  (card.querySelector('textarea') ?? card).focus({ preventScroll: true });
+}
+
+/**
+ * A card that leaves the caret where it is.
+ * @param {() => DOMRect} beside
+ * @param {Child[]} content
+ */
+export function openNote(beside, ...content) {
+  show({ role: 'status', title: 'About this edit', beside }, ...content);
+}
+
+export function closeCard() {
+  const closed = onClose;
+  onClose = undefined;
+  if (shadow.activeElement instanceof HTMLElement && card.contains(shadow.activeElement)) shadow.activeElement.blur();
+  card.hidden = true;
+  fill(card);
+  closed?.();
+}
+
+export const isDialogOpen = () => !card.hidden && card.getAttribute('role') === 'dialog';
+
+/** @param {Reason} reason */
+export function reasonView({ why, advice, detail, places }) {
+  const listed = places.map((place) => h('code', {}, placeName(place)));
+  const more = detail && h('details', {}, h('summary', {}, 'For a developer'), h('p', {}, detail), h('div.places', {}, ...listed));
+  return h('div.reason', {}, h('p', {}, why), h('p.faint', {}, advice), more);
+}
+
+/** @param {Words} words The words that changed stand out. */
+export function wordsView({ old, new: typed }) {
+  const [before, after] = [old, typed].map((text) => text.trim().split(/(?<=\s)(?=\S)/));
+  const same = (/** @type {string | undefined} */ one, /** @type {string | undefined} */ other) => one?.trim() === other?.trim();
+  const most = Math.min(before.length, after.length);
+  let [start, end] = [0, 0];
+  while (start < most && same(before[start], after[start])) start++;
+  while (start + end < most && same(before.at(-1 - end), after.at(-1 - end))) end++;
+  /** @type {(tag: string, words: string[]) => HTMLElement} */
+  const line = (tag, words) => {
+    const [head, changed, tail] = [[0, start], [start, words.length - end], [words.length - end]].map((range) => words.slice(...range).join(''));
+    const gap = changed.slice(changed.trimEnd().length);
+    return h(`p.${tag}`, { dir: 'auto' }, head, changed && h(tag, {}, changed.trimEnd()), gap + tail);
+  };
+  return h('div.words', {}, line('del', before), typed.trim() ? line('ins', after) : h('p.faint', {}, 'Removed'));
+}
+
+/**
+ * @param {Excerpt} excerpt
+ * @param {() => void} onclick
+ */
+export function excerptButton(excerpt, onclick) {
+  const indent = Math.min(...excerpt.lines.filter((line) => line.trim()).map((line) => line.search(/\S/)));
+  const lines = excerpt.lines.map((text, index) => {
+    const number = excerpt.first + index;
+    return h(number === excerpt.line ? 'span.own' : 'span', {}, h('i', {}, String(number)), text.slice(indent));
+  });
+  const name = placeName(excerpt);
+  return h('button.excerpt', { type: 'button', 'aria-label': `Change ${name}`, onclick }, h('code', {}, name), h('pre', {}, ...lines));
+}
+
+/**
+ * @param {{ role: string, title: string, beside: () => DOMRect }} options
+ * @param {Child[]} content
+ */
+function show({ role, title, beside }, ...content) {
+  closeCard();
+  card.setAttribute('role', role);
+  card.setAttribute('aria-label', title);
+  fill(card, ...content);
+  card.hidden = false;
+  let box = beside();
+  follow(card, () => {
+    // Hot reload may replace the element, and then the card stays where it is.
+    const now = beside();
+    if (now.height) box = now;
+    placeBeside(card, box, 'below');
+  });
+}

@@ -1,0 +1,129 @@
+// The panel that lists what was edited, and what waits for a developer.
+
+import { ask, messageOf } from './api.js';
+import { reasonView, wordsView } from './card.js';
+import { button, closeButton, count, fill, h } from './dom.js';
+import { busy, shadow } from './host.js';
+import { remember } from './memory.js';
+import { expectChange } from './shown.js';
+import { say } from './toast.js';
+import { forgetVerdicts } from './verdicts.js';
+
+/** @import { Changes, Edit, Wish } from './types.js' */
+
+const list = h('div.list');
+const branch = /** @type {HTMLInputElement} */ (h('input', { 'aria-label': 'New branch (optional)', placeholder: 'New branch (optional)', spellcheck: 'false' }));
+const commitButton = /** @type {HTMLButtonElement} */ (button('Commit', commit, 'primary'));
+const footer = h('footer', {}, branch, commitButton);
+const header = h('header', {}, h('h2', {}, 'Changes'), closeButton(() => toggleChanges(false)));
+
+export const panel = h('section.panel', { role: 'dialog', 'aria-label': 'Changes', tabindex: '-1', hidden: true }, header, list, footer);
+export const badge = h('span.badge', { hidden: true });
+
+/** @type {Changes} */
+let changes = { edits: [], wishes: [] };
+
+export function toggleChanges(isOpen = panel.hidden) {
+  panel.hidden = !isOpen;
+  badge.closest('button')?.setAttribute('aria-expanded', String(isOpen));
+  remember({ showsChanges: Boolean(isOpen) });
+  if (isOpen) refreshChanges();
+}
+
+export async function refreshChanges() {
+  changes = await ask('changes', {}).catch(() => changes);
+  const { edits, wishes, uncommitted } = changes;
+  const open = edits.filter((edit) => !edit.isUndone && !edit.isCommitted).length + wishes.length;
+  fill(badge, String(open));
+  badge.hidden = !open;
+  badge.classList.toggle('warning', wishes.length > 0);
+  if (panel.hidden) return;
+
+  const focused = shadow.activeElement?.closest('article')?.dataset.id;
+  const saveBatch = button('Save as a batch', download, 'quiet');
+  fill(
+    list,
+    wishes.length > 0 && h('h3', {}, h('span', {}, 'Needs a developer'), saveBatch),
+    ...wishes.map(wishView),
+    wishes.length > 0 && edits.length > 0 && h('h3', {}, 'Saved'),
+    ...edits.map(editView),
+    !wishes.length && !edits.length && h('p.empty', {}, h('strong', {}, 'No changes yet'), 'Click any text on the page, and type.'),
+  );
+  [...list.querySelectorAll('article')].find((item) => item.dataset.id === focused)?.querySelector('button')?.focus();
+  footer.hidden = uncommitted === undefined;
+  commitButton.disabled = !uncommitted;
+  fill(commitButton, uncommitted ? `Commit ${count(uncommitted, 'edit')}` : 'Commit');
+}
+
+/**
+ * @param {'undo' | 'redo'} way
+ * @param {string} id
+ */
+export function travel(way, id) {
+  return act(async () => {
+    await ask(way, { id });
+    const words = changes.edits.find((edit) => edit.id === id)?.words ?? [];
+    expectChange(words.map((pair) => (way === 'undo' ? pair.new : pair.old)));
+    say('check', h('span', {}, way === 'undo' ? 'Undone' : 'Redone'));
+  });
+}
+
+/** @param {() => Promise<unknown>} work Something that changes the list. */
+export function act(work) {
+  return busy(async () => {
+    await work().catch((error) => say('alert', h('span', {}, messageOf(error))));
+    forgetVerdicts();
+    await refreshChanges();
+  });
+}
+
+function commit() {
+  commitButton.disabled = true;
+  return act(async () => {
+    say('working', h('span', {}, 'Committing…'));
+    say('check', h('span', {}, await ask('commit', { branch: branch.value.trim() || undefined })));
+    branch.value = '';
+  });
+}
+
+function download() {
+  return act(async () => {
+    const json = JSON.stringify(await ask('batch', {}), null, 2);
+    const href = URL.createObjectURL(new Blob([json], { type: 'application/json' }));
+    h('a', { href, download: 'copy-edits.json' }).click();
+  });
+}
+
+/** @param {Edit} edit */
+function editView({ id, page, words, files, diff, isUndone, isCommitted }) {
+  const way = isUndone ? 'redo' : 'undo';
+  const state = isUndone ? 'Undone' : isCommitted && 'Committed';
+  const lines = diff.trimEnd().split('\n').filter((line) => !line.startsWith('--- a/')).map(diffLine);
+  const summary = h('summary', { 'aria-label': `Diff of ${files.join(', ')}` }, h('code', {}, files.join(', ')));
+  return h(
+    isUndone ? 'article.undone' : 'article',
+    { 'data-id': id },
+    h('div.row', {}, h('div', {}, ...words.map(wordsView)), button(isUndone ? 'Redo' : 'Undo', () => travel(way, id))),
+    h('div.meta', {}, pageLink(page), state && h('span.state', {}, state)),
+    h('details', {}, summary, h('pre.diff', { tabindex: '0' }, ...lines)),
+  );
+}
+
+/** @param {string} line */
+function diffLine(line) {
+  if (line.startsWith('+++ b/')) return h('span.file', {}, line.slice('+++ b/'.length));
+  return h({ '+': 'span.ins', '-': 'span.del', '@': 'span.faint' }[line[0]] ?? 'span', {}, line);
+}
+
+/** @param {Wish} wish */
+function wishView({ id, page, words, reason }) {
+  const discard = button('Discard', () => act(() => ask('discard', { id })));
+  const row = h('div.row', {}, h('div', {}, ...words.map(wordsView)), discard);
+  return h('article.wish', { 'data-id': id }, row, h('div.meta', {}, pageLink(page)), reasonView({ ...reason, advice: '' }));
+}
+
+/** @param {string | undefined} page The journal also holds what other programs sent, which may be any text. */
+function pageLink(page) {
+  const isOwn = page?.startsWith('/') && URL.parse(page, location.href)?.origin === location.origin;
+  return page && h('span', {}, 'on ', isOwn ? h('a', { href: page }, page) : page);
+}

@@ -1,0 +1,143 @@
+// What the overlay and `api.rs` say to one another.
+
+/** A part of a page. Elements and texts refer to elements by index. */
+export interface View {
+  url: string;
+  /** When the page last heard from its server, in milliseconds since 1970. */
+  since: number;
+  elements: ViewElement[];
+  texts: ViewText[];
+}
+
+export interface ViewElement {
+  /** Absent for `body` and `head`. */
+  parent?: number;
+  tag: string;
+  id?: string;
+  classes?: string[];
+  nth: number;
+  hint?: Hint;
+}
+
+export interface ViewText {
+  element: number;
+  text: string;
+  /** For a text beside elements: its place among its parent's runs and spans. */
+  run?: number;
+  attribute?: string;
+  /** The name or property of a `meta` element. */
+  meta?: string;
+}
+
+/** Where a dev build says that an element was written. */
+export interface Hint {
+  file: string;
+  /** The line and column of the start tag's first character, or of the one after its last. */
+  start?: [number, number];
+  end?: [number, number];
+}
+
+export interface Place {
+  file: string;
+  line: number;
+}
+
+/** A place with the lines around it. */
+export interface Excerpt extends Place {
+  first: number;
+  lines: string[];
+}
+
+/** Why not, in plain words. */
+export interface Reason {
+  code: string;
+  why: string;
+  advice: string;
+  /** The engine's own sentence, for a developer. */
+  detail: string;
+  places: Place[];
+}
+
+/** A catalog's message in another language. */
+export interface Translation {
+  language: string;
+  text: string;
+  place: Place;
+}
+
+export interface Verdict {
+  state: 'editable' | 'trial' | 'twins' | 'locked';
+  place?: Place;
+  /** What else will change. */
+  effects: string[];
+  translations: Translation[];
+  reason?: Reason;
+}
+
+export interface Save {
+  view: View;
+  edits: { text: number; new: string }[];
+  translations?: { place: Place; old: string; new: string }[];
+  chosen?: Place;
+  /** Whether a trial may tell twins apart. */
+  tryTwins?: boolean;
+}
+
+export type Progress =
+  | { state: 'look'; turn: number; page: string; calm: number; limit: number }
+  | { state: 'saved'; edit?: string; files: string[]; notes: string[]; renamed?: [string, string] }
+  | { state: 'twins'; places: Excerpt[] }
+  | { state: 'refused'; reason: Reason };
+
+export interface Words {
+  old: string;
+  new: string;
+}
+
+export interface Edit {
+  id: string;
+  time: number;
+  page?: string;
+  words: Words[];
+  files: string[];
+  diff: string;
+  isUndone: boolean;
+  isCommitted: boolean;
+}
+
+/** An edit that needs a developer. */
+export interface Wish {
+  id: string;
+  page: string;
+  words: Words[];
+  reason: Reason;
+}
+
+export interface Changes {
+  edits: Edit[];
+  wishes: Wish[];
+  /** How many writes a commit would hold; absent outside a git repository. */
+  uncommitted?: number;
+}
+
+export interface Renaming {
+  changed: { place: Place; old: string; new: string }[];
+  left: { place: Place; text: string; why: string }[];
+  /** Names this very preview, so that only what was reviewed is written. */
+  digest: string;
+}
+
+/** Each route, with what it takes and what it gives. */
+export interface Routes {
+  verdicts: [{ view: View; texts: number[] }, Verdict[]];
+  save: [Save & { job: string }, Progress];
+  follow: [{ job: string; turn?: number; seen?: unknown; unseen?: string }, Progress];
+  changes: [object, Changes];
+  undo: [{ id: string }, null];
+  redo: [{ id: string }, null];
+  discard: [{ id: string }, null];
+  batch: [object, unknown];
+  commit: [{ branch?: string }, string];
+  renaming: [Words, Renaming];
+  rename: [Words & { digest: string }, null];
+}

@@ -1,0 +1,74 @@
+// Takes a picture of each state of the editor on the example site: light, dark, and 390 px wide.
+//
+//   node tests/sites/pictures.js FOLDER
+//
+// `light-readme.png` is `docs/editor.png`.
+import path from 'node:path';
+import { Person, Project, launch } from './harness.js';
+
+const LOOKS = {
+  light: { viewport: { width: 1100, height: 660 }, deviceScaleFactor: 1.5 },
+  dark: { viewport: { width: 1100, height: 660 }, colorScheme: 'dark' },
+  narrow: { viewport: { width: 390, height: 720 } },
+};
+const TWINS = `<p id="note"></p>
+<script type="module">
+  const morning = 'Closed today';
+  const evening = 'Closed today';
+  document.querySelector('#note').innerHTML = \`<b>\${new Date().getHours() < 12 ? morning : evening}</b>\`;
+</script>`;
+
+const browser = await launch();
+for (const [look, options] of Object.entries(LOOKS)) {
+  const project = new Project('../../examples/shop');
+  try {
+    const person = await Person.at(browser, options);
+    const take = async (name, sign) => {
+      await person.sees(sign);
+      await person.page.screenshot({ path: path.join(process.argv[2], `${look}-${name}.png`), caret: 'initial' });
+    };
+    const address = await project.start();
+    await person.open(address);
+    await person.button('Changes').click();
+    await take('empty', 'No changes yet');
+    await person.button('Close').click();
+    await person.point('h1');
+    await take('pointed', 'index.html:');
+    await person.retype('h1', 'Plants that outlive you');
+    await take('saved', 'Saved to');
+    await person.retype('li:nth-child(3) .stock', 'Back in April');
+    await person.button('Changes').click();
+    await person.click('li h2');
+    await person.keys.press('End');
+    await person.keys.type(', tall');
+    await person.overlay.locator('.toast').waitFor({ state: 'detached' });
+    await take('readme', 'Renames a key');
+    await person.keys.press('Enter');
+    await person.idle();
+    await person.button('Close').click();
+    await person.point('#today');
+    await take('pointed-locked', /ask a developer|Change it there/);
+    await person.click('#today');
+    await take('locked', 'This text is locked');
+    await person.button('Suggest new words').click();
+    await person.typeOver('a fine day');
+    await take('refused', 'Not saved');
+    await person.button('OK').click();
+    await person.click('input');
+    await take('fields', 'Placeholder');
+    await person.button('Page').click();
+    await take('page', 'Description');
+    await person.button('Changes').click();
+    await person.button('Undo').last().click();
+    await person.overlay.locator('article:not(.wish) summary').first().click();
+    await take('changes', 'Undone');
+    await person.button('Close').click();
+    project.replace('index.html', '<ul id="shelf">', `${TWINS}<ul id="shelf">`);
+    await person.reload();
+    await person.retype('#note b', 'Open until six');
+    await take('twins', 'Which one is it?');
+  } finally {
+    await project.remove();
+  }
+}
+await browser.close();
