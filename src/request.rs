@@ -137,9 +137,15 @@ pub(crate) struct Hint {
 pub(crate) enum Position {
     Unknown,
     /// Of the start tag's first character.
-    Start { line: usize, column: usize },
+    Start {
+        line: usize,
+        column: usize,
+    },
     /// Just after the start tag.
-    End { line: usize, column: Option<usize> },
+    End {
+        line: usize,
+        column: Option<usize>,
+    },
 }
 
 /// Something else that was seen near the text.

@@ -47,7 +47,8 @@ impl Dev {
         if self.upstream.is_none() && self.command.is_empty() {
             check_needs_no_server(&root)?;
         }
-        let cannot_listen = |error| Error::Editor(format!("cannot listen on the editor's port: {error}"));
+        let cannot_listen =
+            |error| Error::Editor(format!("cannot listen on the editor's port: {error}"));
         let door = Door::open(self.port).map_err(cannot_listen)?;
         let interrupt = Interrupt::watch(0);
         let upstream = match &self.command[..] {
@@ -55,7 +56,10 @@ impl Dev {
             words => Some(launch(&root, words, self.upstream)?),
         };
         let address = door.address(upstream.as_ref()).map_err(cannot_listen)?;
-        print::line(format_args!("Open {STRONG}{}{STRONG:#} and click any text", print::harmless(address)));
+        print::line(format_args!(
+            "Open {STRONG}{}{STRONG:#} and click any text",
+            print::harmless(address)
+        ));
         let edited = print::harmless(root.display());
         print::aside(format_args!("{FAINT}Edits are written to {edited}. Ctrl-C stops.{FAINT:#}"));
 
@@ -77,7 +81,9 @@ fn launch(root: &Path, words: &[String], mut known: Option<Upstream>) -> Result<
         }
         known = launched.address(patience).map_err(|status| ended(&name, status))?;
         if known.is_none() {
-            let advice = format!("`{name}` has printed no address yet. If it never does, give its port: copyback dev PORT -- {name}");
+            let advice = format!(
+                "`{name}` has printed no address yet. If it never does, give its port: copyback dev PORT -- {name}"
+            );
             print::notes(&[advice]);
             patience = Duration::MAX;
         }
@@ -97,7 +103,8 @@ fn ended(name: &str, status: ExitStatus) -> Error {
 /// Without a server or a command, the site must be plain files.
 fn check_needs_no_server(root: &Path) -> Result<(), Error> {
     let manifest = fs::read_to_string(root.join("package.json")).unwrap_or_default();
-    let manifest: Value = serde_json::from_str(manifest.trim_start_matches('\u{feff}')).unwrap_or_default();
+    let manifest: Value =
+        serde_json::from_str(manifest.trim_start_matches('\u{feff}')).unwrap_or_default();
     let (problem, command) = if manifest["scripts"]["dev"].is_string() {
         ("this project has a `dev` script", "npm run dev")
     } else if root.join("index.html").is_file() {

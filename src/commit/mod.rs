@@ -21,7 +21,6 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 pub(crate) use edit::{Edit, EditId, Words, Write};
-#[allow(unused_imports)]
 pub(crate) use history::{Change, history};
 pub(crate) use journal::{Journal, now};
 use journal::{PENDING, Record};

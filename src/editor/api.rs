@@ -4,20 +4,24 @@
 //! engine has found by itself.
 
 use std::io;
+use std::path::{Path, PathBuf};
 
 use http_body_util::{BodyExt, Limited};
 use hyper::{Method, StatusCode};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::desk::{Desk, Hatch, Problem, Progress, Save};
+use super::desk::{Desk, Hatch, Progress, Save};
 use super::guard::{self, Secret, TOKEN_HEADER};
 use super::http::{self, Request, Response};
 use super::jobs::Jobs;
 use super::view::View;
+use super::{Problem, changes, reason};
+use crate::commit::EditId;
 use crate::limits;
 
 pub(super) struct Api {
+    root: PathBuf,
     token: Secret,
     desk: Hatch,
     jobs: Jobs,
@@ -33,8 +37,13 @@ struct Texts {
 }
 
 #[derive(Deserialize)]
-struct Named {
-    id: String,
+struct Named<Id> {
+    id: Id,
+}
+
+#[derive(Deserialize)]
+struct Commit {
+    branch: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -42,12 +51,9 @@ struct Follow {
     job: String,
 }
 
-#[derive(Deserialize)]
-struct Nothing {}
-
 impl Api {
-    pub fn new(desk: Hatch) -> io::Result<Self> {
-        Ok(Self { token: Secret::new()?, desk, jobs: Jobs::default() })
+    pub fn new(root: &Path, desk: Hatch) -> io::Result<Self> {
+        Ok(Self { root: root.to_owned(), token: Secret::new()?, desk, jobs: Jobs::default() })
     }
 
     pub async fn answer(&self, route: &str, request: Request) -> Response {
@@ -66,7 +72,8 @@ impl Api {
         }
         let body = Limited::new(request.into_body(), limits::EDITOR_BODY_BYTES).collect().await;
         let body = body.map_err(|_| {
-            let why = format!("The request is over the limit of {} bytes.", limits::EDITOR_BODY_BYTES);
+            let why =
+                format!("The request is over the limit of {} bytes.", limits::EDITOR_BODY_BYTES);
             (StatusCode::PAYLOAD_TOO_LARGE, why)
         })?;
         self.route(route, &body.to_bytes()).await
@@ -74,12 +81,25 @@ impl Api {
 
     async fn route(&self, route: &str, body: &[u8]) -> Answer {
         match route {
-            "verdicts" => self.ask(body, |desk, Texts { view, texts }| desk.verdicts(&view, &texts)).await,
+            "verdicts" => {
+                self.ask(body, |desk, Texts { view, texts }| desk.verdicts(&view, &texts)).await
+            }
             "save" => self.save(parse(body)?).await,
             "follow" => self.follow(&parse::<Follow>(body)?.job).await,
-            "changes" => self.ask(body, |desk, Nothing {}| desk.changes()).await,
-            "discard" => self.ask(body, |desk, Named { id }| desk.discard(&id)).await,
-            "batch" => self.ask(body, |desk, Nothing {}| desk.batch()).await,
+            "undo" => self.ask(body, |desk, it: Named<EditId>| desk.undo(it.id)).await,
+            "redo" => self.ask(body, |desk, it: Named<EditId>| desk.redo(it.id)).await,
+            "commit" => {
+                let work = |desk: &mut Desk, it: Commit| {
+                    changes::commit(desk.root(), it.branch.as_deref())
+                };
+                self.ask(body, work).await
+            }
+            "changes" => self.beside_desk(changes::list).await,
+            "batch" => self.beside_desk(changes::batch).await,
+            "discard" => {
+                let Named::<String> { id } = parse(body)?;
+                self.beside_desk(move |root| changes::discard(root, &id)).await
+            }
             _ => Err((StatusCode::NOT_FOUND, "There is no such route.".into())),
         }
     }
@@ -91,8 +111,17 @@ impl Api {
         T: Serialize + Send + 'static,
     {
         let message = parse(body)?;
-        let result = self.desk.hand_in(move |desk| work(desk, message)).await;
-        json(result.map_err(|problem| (StatusCode::CONFLICT, problem.to_string()))?)
+        json(self.desk.hand_in(move |desk| work(desk, message)).await.map_err(told)?)
+    }
+
+    /// For work that no verdict and no save should wait for.
+    async fn beside_desk<T: Serialize + Send + 'static>(
+        &self,
+        work: impl FnOnce(&Path) -> Result<T, Problem> + Send + 'static,
+    ) -> Answer {
+        let root = self.root.clone();
+        let result = tokio::task::spawn_blocking(move || work(&root)).await;
+        json(result.unwrap_or(Err(Problem::Panic)).map_err(told)?)
     }
 
     async fn save(&self, save: Save) -> Answer {
@@ -106,13 +135,19 @@ impl Api {
     }
 
     async fn follow(&self, name: &str) -> Answer {
-        let gone = || (StatusCode::NOT_FOUND, "copyback was restarted meanwhile; see Changes.".into());
+        let gone =
+            || (StatusCode::NOT_FOUND, "copyback was restarted meanwhile; see Changes.".into());
         json(self.jobs.find(name).ok_or_else(gone)?.progress().await)
     }
 }
 
+fn told(problem: Problem) -> (StatusCode, String) {
+    (StatusCode::CONFLICT, reason::sentence(&problem.to_string()))
+}
+
 fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, (StatusCode, String)> {
-    let unreadable = |error| (StatusCode::BAD_REQUEST, format!("The request is unreadable: {error}"));
+    let unreadable =
+        |error| (StatusCode::BAD_REQUEST, format!("The request is unreadable: {error}"));
     serde_json::from_slice(body).map_err(unreadable)
 }
 

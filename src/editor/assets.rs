@@ -30,7 +30,8 @@ pub(super) fn boot_script() -> String {
 /// `path` follows the prefix.
 pub(super) fn serve(path: &str) -> Response {
     let wanted = path.split_once('/').filter(|(folder, _)| *folder == *FOLDER);
-    let Some((name, text)) = FILES.iter().find(|(name, _)| wanted.is_some_and(|(_, it)| it == *name))
+    let Some((name, text)) =
+        FILES.iter().find(|(name, _)| wanted.is_some_and(|(_, it)| it == *name))
     else {
         return http::plain(StatusCode::NOT_FOUND, "There is no such file.");
     };

@@ -60,7 +60,8 @@ fn widen_policies(headers: &mut HeaderMap, permit: &Permit) {
 fn rewrite_policies(headers: &mut HeaderMap, rewrite: impl Fn(&str) -> String) {
     let names = [header::CONTENT_SECURITY_POLICY, header::CONTENT_SECURITY_POLICY_REPORT_ONLY];
     for (_, value) in headers.iter_mut().filter(|(name, _)| names.contains(name)) {
-        if let Ok(Ok(policy)) = value.to_str().map(|policy| HeaderValue::try_from(rewrite(policy))) {
+        if let Ok(Ok(policy)) = value.to_str().map(|policy| HeaderValue::try_from(rewrite(policy)))
+        {
             *value = policy;
         }
     }
@@ -98,7 +99,9 @@ impl hyper::body::Body for Injected {
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, Failure>>> {
         let chunk = match ready!(Pin::new(&mut self.source).poll_frame(context)) {
-            Some(frame) => frame.and_then(|frame| self.rewrite(frame.into_data().unwrap_or_default())),
+            Some(frame) => {
+                frame.and_then(|frame| self.rewrite(frame.into_data().unwrap_or_default()))
+            }
             None if self.head.is_some() => self.finish(),
             None => return Poll::Ready(None),
         };
@@ -174,7 +177,8 @@ impl Decoder {
     }
 
     fn decode(&mut self, chunk: Bytes) -> Result<Bytes, Failure> {
-        let feed = |decoder: &mut dyn Write| decoder.write_all(&chunk).and_then(|()| decoder.flush());
+        let feed =
+            |decoder: &mut dyn Write| decoder.write_all(&chunk).and_then(|()| decoder.flush());
         let decoded = match self {
             Self::Identity => return Ok(chunk),
             Self::Gzip(decoder) => feed(decoder).map(|()| decoder.get_mut())?,

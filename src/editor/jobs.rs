@@ -26,7 +26,8 @@ impl Jobs {
         if let Some(job) = self.find(name) {
             return (job, false);
         }
-        let (mut jobs, job) = (self.0.lock().unwrap_or_else(PoisonError::into_inner), Arc::default());
+        let (mut jobs, job) =
+            (self.0.lock().unwrap_or_else(PoisonError::into_inner), Arc::default());
         jobs.truncate(KEPT - 1);
         jobs.push_front((name.to_owned(), Arc::clone(&job)));
         (job, true)

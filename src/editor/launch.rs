@@ -4,8 +4,8 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
 use std::process::{Command, ExitStatus};
-use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::LazyLock;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -106,11 +106,17 @@ mod tests {
     #[test]
     fn the_address_is_found_however_a_server_prints_it() {
         for (line, address) in [
-            ("  ➜  Local:   \x1b[36mhttp://localhost:\x1b[1m5173\x1b[22m/app/\x1b[39m", Some("localhost:5173/app/")),
+            (
+                "  ➜  Local:   \x1b[36mhttp://localhost:\x1b[1m5173\x1b[22m/app/\x1b[39m",
+                Some("localhost:5173/app/"),
+            ),
             ("   - Local:        http://localhost:3000", Some("3000")),
             ("Starting development server at http://127.0.0.1:8000/", Some("127.0.0.1:8000")),
             ("Serving HTTP on 0.0.0.0 port 8000 (http://0.0.0.0:8000/) ...", Some("8000")),
-            ("Running ShopWeb.Endpoint with Bandit at 127.0.0.1:4000 (http)", Some("127.0.0.1:4000")),
+            (
+                "Running ShopWeb.Endpoint with Bandit at 127.0.0.1:4000 (http)",
+                Some("127.0.0.1:4000"),
+            ),
             ("* Listening on http://[::1]:3000.", Some("[::1]:3000")),
             ("Example app listening on port 3000", Some("3000")),
             ("  ➜  Network: http://192.168.1.20:5173/", None),

@@ -6,6 +6,7 @@
 
 mod api;
 mod assets;
+mod changes;
 mod desk;
 mod files;
 mod guard;
@@ -14,9 +15,12 @@ mod inject;
 mod jobs;
 mod launch;
 mod policy;
+mod problem;
 mod proxy;
+mod reason;
 mod upstream;
 mod view;
+mod wishes;
 
 use std::convert::Infallible;
 use std::io;
@@ -34,6 +38,7 @@ use self::api::Api;
 use self::guard::Secret;
 use self::http::{Request, Response};
 use self::policy::Permit;
+use self::problem::Problem;
 use self::proxy::Link;
 use crate::workflow::Options;
 
@@ -62,7 +67,9 @@ impl Door {
         let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map(Self);
         match port {
             Some(port) => bind(port),
-            None => USUAL_PORTS.into_iter().find_map(|port| bind(port).ok()).map_or_else(|| bind(0), Ok),
+            None => {
+                USUAL_PORTS.into_iter().find_map(|port| bind(port).ok()).map_or_else(|| bind(0), Ok)
+            }
         }
     }
 
@@ -74,7 +81,9 @@ impl Door {
             Some(upstream) if upstream.is_local() && upstream.port() == port => {
                 Err(io::Error::other("that is the site's own port; choose another with --port"))
             }
-            Some(upstream) => Ok(format!("http://{}:{port}{}", upstream.editor_host(), upstream.path)),
+            Some(upstream) => {
+                Ok(format!("http://{}:{port}{}", upstream.editor_host(), upstream.path))
+            }
         }
     }
 
@@ -86,8 +95,9 @@ impl Door {
         options: Options,
         shield: Shield,
     ) -> io::Result<Infallible> {
-        let api = Api::new(desk::start(root, options, shield)?)?;
-        let editor = Arc::new(Editor { root: root.to_owned(), upstream, api, nonce: Secret::new()? });
+        let api = Api::new(root, desk::start(root, options, shield)?)?;
+        let editor =
+            Arc::new(Editor { root: root.to_owned(), upstream, api, nonce: Secret::new()? });
         self.0.set_nonblocking(true)?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.0)?;
@@ -111,7 +121,10 @@ impl Editor {
             async move { Ok::<_, Infallible>(editor.answer(request, &link).await) }
         });
         // A browser drops its connections whenever it likes.
-        _ = http1::Builder::new().serve_connection(TokioIo::new(stream), service).with_upgrades().await;
+        _ = http1::Builder::new()
+            .serve_connection(TokioIo::new(stream), service)
+            .with_upgrades()
+            .await;
     }
 
     async fn answer(&self, request: Request, link: &Link) -> Response {
@@ -142,7 +155,9 @@ impl Editor {
                 let (root, (request, _)) = (self.root.clone(), request.into_parts());
                 let serve = move || files::serve(&root, &request.method, &request.uri);
                 let served = tokio::task::spawn_blocking(serve).await;
-                served.unwrap_or_else(|error| http::plain(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))
+                served.unwrap_or_else(|error| {
+                    http::plain(StatusCode::INTERNAL_SERVER_ERROR, error.to_string())
+                })
             }
         };
         if is_own_frame {

@@ -37,13 +37,15 @@ impl Permit {
             directives.retain(|(name, _)| name != names[0]);
             directives.push((names[0].to_owned(), sources));
         }
-        let spelled = directives.into_iter().map(|(name, sources)| [vec![name], sources].concat().join(" "));
+        let spelled =
+            directives.into_iter().map(|(name, sources)| [vec![name], sources].concat().join(" "));
         spelled.collect::<Vec<_>>().join("; ")
     }
 
     fn source_for(&self, directive: &str, sources: &[String]) -> String {
         // `'strict-dynamic'` turns addresses off, and a nonce would turn `'unsafe-inline'` off.
-        let is_strict = sources.iter().any(|source| source.eq_ignore_ascii_case("'strict-dynamic'"));
+        let is_strict =
+            sources.iter().any(|source| source.eq_ignore_ascii_case("'strict-dynamic'"));
         match directive {
             // A trial looks at the page in a frame.
             "frame-src" => "'self'".to_owned(),
@@ -61,11 +63,20 @@ mod tests {
     fn a_policy_gains_only_what_the_overlay_needs() {
         let permit = Permit { prefix: "OWN".into(), nonce: "N".into() };
         for (policy, widened) in [
-            ("img-src 'none'; upgrade-insecure-requests", "img-src 'none'; upgrade-insecure-requests"),
+            (
+                "img-src 'none'; upgrade-insecure-requests",
+                "img-src 'none'; upgrade-insecure-requests",
+            ),
             ("script-src 'unsafe-inline'", "script-src 'unsafe-inline' OWN"),
-            ("Script-Src 'nonce-a' 'strict-dynamic';", "script-src 'nonce-a' 'strict-dynamic' 'nonce-N'"),
+            (
+                "Script-Src 'nonce-a' 'strict-dynamic';",
+                "script-src 'nonce-a' 'strict-dynamic' 'nonce-N'",
+            ),
             ("connect-src a, connect-src b", "connect-src a OWN, connect-src b OWN"),
-            ("default-src 'none'", "default-src 'none'; script-src OWN; connect-src OWN; frame-src 'self'"),
+            (
+                "default-src 'none'",
+                "default-src 'none'; script-src OWN; connect-src OWN; frame-src 'self'",
+            ),
         ] {
             assert_eq!(permit.widen(policy), widened);
         }

@@ -25,13 +25,16 @@ impl Link {
         let is_navigation = http::is_navigation(request.headers());
         let browser = hyper::upgrade::on(&mut request);
         // A request in absolute form names a host, which is not for the browser to choose.
-        *request.uri_mut() = request.uri().path_and_query().cloned().map(Into::into).unwrap_or_default();
+        *request.uri_mut() =
+            request.uri().path_and_query().cloned().map(Into::into).unwrap_or_default();
         disguise(request.headers_mut(), upstream);
 
         let mut response = match self.send(upstream, request).await {
             Ok(response) => response,
             Err(_) if is_navigation => return waiting_page(upstream),
-            Err(error) => return http::plain(StatusCode::BAD_GATEWAY, format!("{upstream}: {error}")),
+            Err(error) => {
+                return http::plain(StatusCode::BAD_GATEWAY, format!("{upstream}: {error}"));
+            }
         };
         if response.status() == StatusCode::SWITCHING_PROTOCOLS {
             tokio::spawn(tunnel(browser, hyper::upgrade::on(&mut response)));
@@ -100,7 +103,9 @@ fn disguise(headers: &mut HeaderMap, upstream: &Upstream) {
 /// Keeps the browser at the editor's `origin`, and off files that an edit has outdated.
 fn adopt(headers: &mut HeaderMap, upstream: &Upstream, origin: &str) {
     for name in [header::LOCATION, header::ACCESS_CONTROL_ALLOW_ORIGIN] {
-        if let Some(url) = upstream.rest_of(get(headers, &name)).map(|rest| origin.to_owned() + rest) {
+        if let Some(url) =
+            upstream.rest_of(get(headers, &name)).map(|rest| origin.to_owned() + rest)
+        {
             set(headers, name, &url);
         }
     }
@@ -120,7 +125,8 @@ async fn tunnel(browser: OnUpgrade, server: OnUpgrade) -> Result<(), Failure> {
 }
 
 fn waiting_page(upstream: &Upstream) -> Response {
-    let page = include_str!("waiting.html").replace("{server}", &upstream.origin().replace('&', "&amp;"));
+    let page =
+        include_str!("waiting.html").replace("{server}", &upstream.origin().replace('&', "&amp;"));
     let mut response = http::reply(StatusCode::BAD_GATEWAY, http::HTML, page);
     set(response.headers_mut(), header::REFRESH, "1");
     response.extensions_mut().insert(super::inject::NotTheSite);

@@ -119,7 +119,10 @@ impl View {
                 is_loose: false,
             }
         };
-        Spot { path: chain.iter().map(step).collect(), run: text.run.map(|nth| Run { nth: Some(nth) }) }
+        Spot {
+            path: chain.iter().map(step).collect(),
+            run: text.run.map(|nth| Run { nth: Some(nth) }),
+        }
     }
 
     /// The texts and links that share most of `own`, the chain of the text at `index`.

@@ -12,7 +12,8 @@ use super::{Batch, folder, items, path, surroundings, text};
 use crate::outcome::Place;
 use crate::refusal::{Code, Refusal};
 use crate::request::{
-    Asked, Detail, Entry, Hint, Op, Position, Request, Run, Saw, Spot, Step, Target, Witness, shared_steps,
+    Asked, Detail, Entry, Hint, Op, Position, Request, Run, Saw, Spot, Step, Target, Witness,
+    shared_steps,
 };
 use crate::text::{is_space, squash};
 use crate::{digest, limits};

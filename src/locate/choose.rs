@@ -260,7 +260,8 @@ fn is_hinted(project: &Project, way: &Way, hint: &Hint, is_exact: bool) -> bool 
         Position::Start { line, column } => (tag.range().start, line, Some(column)),
         Position::End { line, column } => (tag.range().end, line, column),
     };
-    let before = project.text(tag.file).ok().and_then(|text| text.get(..offset)).unwrap_or_default();
+    let before =
+        project.text(tag.file).ok().and_then(|text| text.get(..offset)).unwrap_or_default();
     let own_column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
     before.split('\n').count() == line && (!is_exact || column == Some(own_column))
 }

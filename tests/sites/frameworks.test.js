@@ -62,7 +62,9 @@ for (const [name, site] of Object.entries(SITES)) {
       await person.altClick('main button');
       await keys.press('Home');
       await keys.type('All my ');
+      const hotUpdate = page.waitForResponse((response) => !response.url().includes('/__copyback/'));
       await keys.press('Enter');
+      await hotUpdate;
       await eventually(() => assert.match(project.read(site.laps), />All my Laps swum: \{/));
       // Once a later change has arrived by hot reload, so has this one.
       project.replace(site.page, 'By the park', 'By the lake');

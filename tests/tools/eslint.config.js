@@ -5,9 +5,10 @@ import globals from 'globals';
 export default [
   // Corpus cases and fixtures are other people's projects in miniature: input, and at times wrong
   // on purpose.
-  { ignores: ['**/target/', 'corpus/', 'fuzz/corpus/', '**/fixtures/'] },
+  { ignores: ['**/target/', 'corpus/', 'fuzz/corpus/', '**/fixtures/', '**/.work/'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
+  { files: ['src/**', 'examples/shop/**'], languageOptions: { globals: globals.browser } },
   // Tests hand functions to the browser.
   { files: ['tests/**'], languageOptions: { globals: globals.browser } },
 ];

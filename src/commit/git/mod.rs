@@ -67,6 +67,11 @@ impl Draft {
         Ok(Self { edits, left, message, repository, files })
     }
 
+    /// Whether the files hold this edit, and the last commit does not.
+    pub fn holds(&self, id: EditId) -> bool {
+        self.files.iter().any(|file| file.separation.edits().any(|found| found == id))
+    }
+
     /// Why each edit is left.
     pub fn notes(&self) -> Vec<String> {
         self.left.iter().map(|(id, why)| format!("edit {id} is left out: {why}")).collect()

@@ -1,12 +1,9 @@
 //! The editor's side of the engine: one thread with the project open, doing one thing at a time.
 
-mod changes;
-mod reason;
 mod save;
 mod stale;
 mod verdict;
 mod watch;
-mod wishes;
 
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
@@ -18,8 +15,8 @@ use tokio::sync::oneshot;
 
 use self::stale::OwnWrites;
 use self::watch::Watch;
-use crate::commit::Stop;
-use crate::error::Error;
+use super::Problem;
+use crate::commit::{EditId, Lock};
 use crate::workflow::{Options, Workflow};
 
 pub(super) use save::{Progress, Save};
@@ -38,17 +35,6 @@ pub(super) struct Desk {
 
 /// Where work is handed in.
 pub(super) struct Hatch(mpsc::Sender<Work>);
-
-/// Why the desk did not do what it was asked.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Problem {
-    #[error("{0}")]
-    Refused(String),
-    #[error(transparent)]
-    Fault(#[from] Error),
-    #[error("copyback has met a fault of its own; its terminal has the details")]
-    Panic,
-}
 
 pub(super) fn start(root: &Path, options: Options, shield: Shield) -> io::Result<Hatch> {
     let (hatch, queue) = mpsc::channel::<Work>();
@@ -73,7 +59,10 @@ pub(super) fn start(root: &Path, options: Options, shield: Shield) -> io::Result
 
 impl Hatch {
     /// The work is queued at once, and is done whether or not its result is awaited.
-    pub fn hand_in<T: Send + 'static, F: FnOnce(&mut Desk) -> Result<T, Problem> + Send + 'static>(
+    pub fn hand_in<
+        T: Send + 'static,
+        F: FnOnce(&mut Desk) -> Result<T, Problem> + Send + 'static,
+    >(
         &self,
         work: F,
     ) -> impl Future<Output = Result<T, Problem>> + use<T, F> {
@@ -83,11 +72,18 @@ impl Hatch {
     }
 }
 
-impl From<Stop> for Problem {
-    fn from(stop: Stop) -> Self {
-        match stop {
-            Stop::Refused(refusal) => Self::Refused(reason::sentence(&refusal.reason)),
-            Stop::Fault(error) => Self::Fault(error),
-        }
+impl Desk {
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn undo(&mut self, id: EditId) -> Result<(), Problem> {
+        self.workflow.changed(&self.root);
+        Lock::take(&self.root)?.undo_edit(id).map(drop).map_err(Problem::from)
+    }
+
+    pub fn redo(&mut self, id: EditId) -> Result<(), Problem> {
+        self.workflow.changed(&self.root);
+        Lock::take(&self.root)?.redo_edit(id).map(drop).map_err(Problem::from)
     }
 }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::reason::{self, Reason};
 use super::verdict::State;
-use super::wishes::{self, Wish};
 use super::{Desk, Problem};
+use crate::editor::reason::{self, Reason};
 use crate::editor::view::View;
+use crate::editor::wishes::{self, Wish};
 use crate::engine::Plan;
 use crate::outcome::{Outcome, Place};
 use crate::refusal::{Code, Refusal};
@@ -58,7 +58,13 @@ pub(in crate::editor) struct Excerpt {
 impl Progress {
     pub fn fault(problem: Problem) -> Self {
         let why = reason::sentence(&problem.to_string());
-        Self::Refused { reason: Reason { why, detail: String::new(), ..Reason::new(Code::Busy, "", Vec::new()) } }
+        Self::Refused {
+            reason: Reason {
+                why,
+                detail: String::new(),
+                ..Reason::new(Code::Busy, "", Vec::new())
+            },
+        }
     }
 }
 
@@ -78,7 +84,10 @@ impl Desk {
 
         let Some(reason) = failed.pop().map(Reason::from) else {
             wishes::withdraw(&self.root, &json)?;
-            return Ok(Progress::Saved { files, notes: notes.iter().map(|it| reason::sentence(it)).collect() });
+            return Ok(Progress::Saved {
+                files,
+                notes: notes.iter().map(|it| reason::sentence(it)).collect(),
+            });
         };
         if State::of(&reason) == State::Twins && save.chosen.is_none() {
             return Ok(Progress::Twins { places: self.excerpts(reason.places)? });
@@ -92,8 +101,10 @@ impl Desk {
         let mut earlier = HashMap::new();
         let mut veto = |plan: &Plan, _: Author<'_>| {
             let files = plan.outcome.files.iter();
-            earlier.extend(files.map(|file| (file.clone(), own_writes.changed_by_others(root, file))));
-            let stale = save.has_twin(plan).then(|| own_writes.check(root, plan, save.view.time()).err());
+            earlier
+                .extend(files.map(|file| (file.clone(), own_writes.changed_by_others(root, file))));
+            let stale =
+                save.has_twin(plan).then(|| own_writes.check(root, plan, save.view.time()).err());
             stale.flatten().map(|refusal| (save.job.clone(), refusal)).into_iter().collect()
         };
         let outcome = self.workflow.run_with(&Request::of(vec![entry]), &mut veto)?.outcome;
@@ -122,7 +133,8 @@ impl Save {
         self.edits.iter().any(|edit| {
             let words = squash(self.view.text(edit.text));
             let mut sources = plan.verified.changes().iter().map(|change| squash(&change.before));
-            self.view.has_twin(edit.text) || sources.any(|source| source.matches(&words).count() > 1)
+            self.view.has_twin(edit.text)
+                || sources.any(|source| source.matches(&words).count() > 1)
         })
     }
 }

@@ -19,9 +19,12 @@ impl OwnWrites {
     pub fn check(&self, root: &Path, plan: &Plan, seen: SystemTime) -> Result<(), Refusal> {
         // A file from a machine with another clock would be new for ever.
         let is_newer = |time: SystemTime| seen < time && time <= SystemTime::now();
-        match plan.read.iter().find(|file| self.changed_by_others(root, file).is_some_and(is_newer)) {
+        match plan.read.iter().find(|file| self.changed_by_others(root, file).is_some_and(is_newer))
+        {
             Some(file) => {
-                let reason = format!("{file} has changed since the page was loaded, and the text has a twin");
+                let reason = format!(
+                    "{file} has changed since the page was loaded, and the text has a twin"
+                );
                 Err(Refusal::new(Code::Changed, reason))
             }
             None => Ok(()),

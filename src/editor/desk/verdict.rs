@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
-use super::reason::Reason;
 use super::{Desk, Problem};
 use crate::commit::Target;
+use crate::editor::reason::Reason;
 use crate::editor::view::View;
 use crate::engine::{self, Trace};
 use crate::limits;
@@ -69,14 +69,20 @@ impl Desk {
             // In "Welcome back, Maximilian" the longest word is computed, and the others are not.
             if code == Some(Code::Computed) {
                 let probes = other_edits(view.text(text)).map(|new| (text, new));
-                if let Some(open) = self.probe(view, probes)?.into_iter().find(|it| it.reason.is_none()) {
+                if let Some(open) =
+                    self.probe(view, probes)?.into_iter().find(|it| it.reason.is_none())
+                {
                     *verdict = open;
-                    verdict.effects.push("Part of this text is worked out by the site, and must stay.".into());
+                    verdict
+                        .effects
+                        .push("Part of this text is worked out by the site, and must stay.".into());
                 }
             }
             if verdict.state == State::Locked && self.has_fallback {
                 verdict.state = State::Editable;
-                verdict.effects.push("This edit goes to the fallback, and may take a while.".into());
+                verdict
+                    .effects
+                    .push("This edit goes to the fallback, and may take a while.".into());
             }
         }
         Ok(verdicts)
@@ -97,11 +103,14 @@ impl Desk {
                 Err(refusal) => verdicts.push(Some(Verdict::refused(&refusal))),
             }
         }
-        let traced = engine::trace(self.workflow.project()?, &Request::of(entries), |world, entries| {
-            let mut writable = HashMap::new();
-            let traces = entries.iter().flat_map(|(_, ops)| ops);
-            traces.map(|trace| Verdict::of(world.project, trace, &mut writable)).collect::<Vec<_>>()
-        })?;
+        let traced =
+            engine::trace(self.workflow.project()?, &Request::of(entries), |world, entries| {
+                let mut writable = HashMap::new();
+                let traces = entries.iter().flat_map(|(_, ops)| ops);
+                traces
+                    .map(|trace| Verdict::of(world.project, trace, &mut writable))
+                    .collect::<Vec<_>>()
+            })?;
         let mut traced = traced.into_iter();
         Ok(verdicts.into_iter().filter_map(|verdict| verdict.or_else(|| traced.next())).collect())
     }
@@ -109,12 +118,17 @@ impl Desk {
 
 impl Verdict {
     /// `writable` remembers what the disk said of each file.
-    fn of(project: &Project, trace: &Trace, writable: &mut HashMap<String, Option<Refusal>>) -> Self {
+    fn of(
+        project: &Project,
+        trace: &Trace,
+        writable: &mut HashMap<String, Option<Refusal>>,
+    ) -> Self {
         let rewrite = match &trace.rewrite {
             Ok(rewrite) => rewrite,
             Err(refusal) => return Self::refused(refusal),
         };
-        let places: Vec<_> = rewrite.writes.iter().map(|write| project.place(write.site())).collect();
+        let places: Vec<_> =
+            rewrite.writes.iter().map(|write| project.place(write.site())).collect();
         for Place { file, .. } in &places {
             let ask = || Target::writable(project.root(), file).err();
             if let Some(refusal) = writable.entry(file.clone()).or_insert_with(ask) {

@@ -21,7 +21,7 @@ export const panel = h('section.panel', { role: 'dialog', 'aria-label': 'Changes
 export const badge = h('span.badge', { hidden: true });
 
 /** @type {Changes} */
-let changes = { edits: [], wishes: [] };
+let changes = { edits: [], wishes: [], uncommitted: null };
 
 export function toggleChanges(isOpen = panel.hidden) {
   panel.hidden = !isOpen;
@@ -33,7 +33,7 @@ export function toggleChanges(isOpen = panel.hidden) {
 export async function refreshChanges() {
   changes = await ask('changes', {}).catch(() => changes);
   const { edits, wishes, uncommitted } = changes;
-  const open = edits.filter((edit) => !edit.isUndone && !edit.isCommitted).length + wishes.length;
+  const open = edits.filter((edit) => !edit.undone && !edit.committed).length + wishes.length;
   fill(badge, String(open));
   badge.hidden = !open;
   badge.classList.toggle('warning', wishes.length > 0);
@@ -50,19 +50,21 @@ export async function refreshChanges() {
     !wishes.length && !edits.length && h('p.empty', {}, h('strong', {}, 'No changes yet'), 'Click any text on the page, and type.'),
   );
   [...list.querySelectorAll('article')].find((item) => item.dataset.id === focused)?.querySelector('button')?.focus();
-  footer.hidden = uncommitted === undefined;
+  footer.hidden = uncommitted === null;
   commitButton.disabled = !uncommitted;
   fill(commitButton, uncommitted ? `Commit ${count(uncommitted, 'edit')}` : 'Commit');
 }
 
 /**
  * @param {'undo' | 'redo'} way
- * @param {string} id
+ * @param {(edit: Edit) => boolean} isMeant
  */
-export function travel(way, id) {
+export function travel(way, isMeant) {
   return act(async () => {
+    const edit = changes.edits.find(isMeant) ?? (await ask('changes', {})).edits.find(isMeant);
+    if (!edit) throw new Error('That edit is no longer in the list.');
+    const { id, words } = edit;
     await ask(way, { id });
-    const words = changes.edits.find((edit) => edit.id === id)?.words ?? [];
     expectChange(words.map((pair) => (way === 'undo' ? pair.new : pair.old)));
     say('check', h('span', {}, way === 'undo' ? 'Undone' : 'Redone'));
   });
@@ -95,16 +97,17 @@ function download() {
 }
 
 /** @param {Edit} edit */
-function editView({ id, page, words, files, diff, isUndone, isCommitted }) {
-  const way = isUndone ? 'redo' : 'undo';
-  const state = isUndone ? 'Undone' : isCommitted && 'Committed';
+function editView({ id, page, words, files, diff, undone, committed, left }) {
+  const way = undone ? 'redo' : 'undo';
+  const state = undone ? 'Undone' : committed && 'Committed';
   const lines = diff.trimEnd().split('\n').filter((line) => !line.startsWith('--- a/')).map(diffLine);
   const summary = h('summary', { 'aria-label': `Diff of ${files.join(', ')}` }, h('code', {}, files.join(', ')));
   return h(
-    isUndone ? 'article.undone' : 'article',
+    undone ? 'article.undone' : 'article',
     { 'data-id': id },
-    h('div.row', {}, h('div', {}, ...words.map(wordsView)), button(isUndone ? 'Redo' : 'Undo', () => travel(way, id))),
+    h('div.row', {}, h('div', {}, ...words.map(wordsView)), button(undone ? 'Redo' : 'Undo', () => travel(way, (edit) => edit.id === id))),
     h('div.meta', {}, pageLink(page), state && h('span.state', {}, state)),
+    left && h('small', {}, `A commit will leave this out. ${left}`),
     h('details', {}, summary, h('pre.diff', { tabindex: '0' }, ...lines)),
   );
 }

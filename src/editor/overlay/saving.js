@@ -102,9 +102,9 @@ function tell(job, scene, outcome) {
   const words = edits.map((edit) => wordsView({ old: view.texts[edit.text].text, new: edit.new }));
   hush();
   if (outcome.state === 'saved') {
-    const { edit, files, notes, renamed } = outcome;
+    const { files, notes, renamed } = outcome;
     const where = h('span', {}, files.length ? 'Saved to ' : 'The source has this text already', h('code', {}, files.join(', ')), ...notes.map((note) => h('small', {}, note)));
-    const undo = edit && button('Undo', () => travel('undo', edit), 'quiet');
+    const undo = files.length > 0 && button('Undo', () => travel('undo', (edit) => edit.entries.includes(job.id)), 'quiet');
     say('check', where, undo);
     if (renamed) offerRename(...renamed, (offer) => where.isConnected && say('check', where, undo, offer));
   } else if (outcome.state === 'twins') {

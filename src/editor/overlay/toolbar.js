@@ -42,7 +42,7 @@ export function focusToolbar() {
   modes[mode].focus();
 }
 
-/** @param {typeof mode} next */
+/** @param {'edit' | 'browse'} next */
 function setMode(next) {
   finish();
   mark(undefined);

@@ -85,7 +85,7 @@ export interface Save {
 
 export type Progress =
   | { state: 'look'; turn: number; page: string; calm: number; limit: number }
-  | { state: 'saved'; edit?: string; files: string[]; notes: string[]; renamed?: [string, string] }
+  | { state: 'saved'; files: string[]; notes: string[]; renamed?: [string, string] }
   | { state: 'twins'; places: Excerpt[] }
   | { state: 'refused'; reason: Reason };
 
@@ -101,8 +101,12 @@ export interface Edit {
   words: Words[];
   files: string[];
   diff: string;
-  isUndone: boolean;
-  isCommitted: boolean;
+  /** The saves that made it. */
+  entries: string[];
+  undone: boolean;
+  committed: boolean;
+  /** Why a commit would leave it out. */
+  left: string | null;
 }
 
 /** An edit that needs a developer. */
@@ -116,8 +120,8 @@ export interface Wish {
 export interface Changes {
   edits: Edit[];
   wishes: Wish[];
-  /** How many writes a commit would hold; absent outside a git repository. */
-  uncommitted?: number;
+  /** How many edits a commit would hold, if git can make one. */
+  uncommitted: number | null;
 }
 
 export interface Renaming {

@@ -6,7 +6,7 @@ use crate::outcome::{Failure, Place};
 use crate::refusal::{Code, Refusal};
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub(in crate::editor) struct Reason {
+pub(super) struct Reason {
     pub code: Code,
     pub why: String,
     pub advice: String,
@@ -68,8 +68,12 @@ fn plain_words(code: Code, has_places: bool) -> (&'static str, &'static str) {
             "The site's code depends on these exact words.",
             "A developer can rename them together with that code.",
         ),
-        Code::Ambiguous | Code::Unconfirmed => ("It is not certain where this text comes from.", ASK),
-        Code::Typed => ("The site calculates with this number.", "Keep it a number, or ask a developer."),
+        Code::Ambiguous | Code::Unconfirmed => {
+            ("It is not certain where this text comes from.", ASK)
+        }
+        Code::Typed => {
+            ("The site calculates with this number.", "Keep it a number, or ask a developer.")
+        }
         Code::Conflict => (
             "Two parts of this text come from one place, and cannot differ.",
             "Give both the same words.",
@@ -83,12 +87,21 @@ fn plain_words(code: Code, has_places: bool) -> (&'static str, &'static str) {
             "This text is in a file that a program writes.",
             "A developer can change what that program reads.",
         ),
-        Code::Unreadable => ("A file that may hold this text cannot be read.", "A developer can mend that file."),
+        Code::Unreadable => {
+            ("A file that may hold this text cannot be read.", "A developer can mend that file.")
+        }
         Code::Limit => ("This text, or the way to it, is too long to follow.", ASK),
-        Code::Unwritable => ("The file that holds this text is read-only.", "Make the file writable."),
-        Code::Changed => ("The source has changed since this page was loaded.", "Reload the page, and type it again."),
+        Code::Unwritable => {
+            ("The file that holds this text is read-only.", "Make the file writable.")
+        }
+        Code::Changed => (
+            "The source has changed since this page was loaded.",
+            "Reload the page, and type it again.",
+        ),
         Code::CheckFailed => ("One of the project's checks fails with the new text.", ASK),
-        Code::Unchecked => ("The project's checks could not be run.", "Ask a developer to run `copyback verify`."),
+        Code::Unchecked => {
+            ("The project's checks could not be run.", "Ask a developer to run `copyback verify`.")
+        }
         _ => ("The text could not be written just now.", RETRY),
     }
 }
