@@ -162,8 +162,8 @@ fn rivals(project: &Project, op: &request::Op, inquiry: &Inquiry, written: &[Sit
             (Some(Ruling::Witness(seen)), _) => {
                 format!("ruled out: {} was seen nearby, and is not near this", quoted(seen))
             }
-            (Some(Ruling::NotOld), _) => {
-                "ruled out: it holds the new text, and the origin the old".to_owned()
+            (Some(Ruling::Guess), _) => {
+                "ruled out: that it shows at all would be a guess".to_owned()
             }
             (Some(Ruling::NotWritten), _) => {
                 "ruled out: its value is unknown, and the origin spells out the text".to_owned()

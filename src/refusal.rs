@@ -115,6 +115,16 @@ impl Refusal {
         self
     }
 
+    /// Lists places in their order, the likeliest first.
+    pub fn among(mut self, places: impl IntoIterator<Item = Place>) -> Self {
+        for place in places {
+            if !self.places.contains(&place) {
+                self.places.push(place);
+            }
+        }
+        self
+    }
+
     /// Names a narrower rule than the code's own.
     pub fn by_rule(self, rule: Rule) -> Self {
         Self { rule: Some(rule), ..self }

@@ -42,12 +42,18 @@ impl<'a> Evaluator<'a> {
         match name {
             // A promise is its value.
             "then" => return self.call(arguments.at(0), &[receiver]),
+            "catch" if self.frame.is_eager() => {
+                let error = self.caught();
+                self.call(arguments.at(0), &[error]);
+                return receiver;
+            }
             "catch" | "finally" => return receiver,
             "querySelector" | "closest" if let Some(element) = self.dom_call(name, arguments) => {
                 return element;
             }
             _ => {}
         }
+        let receiver = self.with_stand_ins(receiver);
         self.each(receiver, |this, receiver| {
             if matches!(name, "slice" | "repeat" | "padStart" | "padEnd" | "toFixed" | "at") {
                 arguments.0.iter().for_each(|argument| this.note_count(*argument));
@@ -109,9 +115,9 @@ impl<'a> Evaluator<'a> {
             Value::Object(_) => {
                 this.get(function, CALL).map_or(function, |inner| this.call(inner, arguments.0))
             }
-            Value::Unknown(_) => {
+            Value::Unknown(_) | Value::State => {
                 this.note_handed_over(arguments.0, None);
-                Value::UNKNOWN
+                if let Value::State = function { function } else { Value::UNKNOWN }
             }
             _ => function,
         })

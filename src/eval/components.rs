@@ -1,5 +1,6 @@
 //! Components that any framework has: how a tag finds one, and the simplest that can be modelled.
 
+use super::root::Mount;
 use super::value::{Field, Node, Value};
 use super::{Evaluator, Scope};
 use crate::ir::{CHILDREN, DEFAULT};
@@ -64,13 +65,20 @@ impl<'a> Evaluator<'a> {
 
     /// Content that shows somewhere else, and not in its place.
     pub fn portal(&mut self, content: Value<'a>) -> Value<'a> {
-        self.agenda.add_root(content, true);
+        self.agenda.add_root(content, Mount::Portal);
         Value::Null
     }
 
-    /// A component that shows its children and nothing else.
+    /// A component that shows its children and nothing else. What it does with other props is unknown.
     pub fn transparent(&self) -> Value<'a> {
-        self.native(|this, arguments| this.member(arguments.at(0), CHILDREN))
+        self.native(|this, arguments| {
+            if this.is_exploring() {
+                let settings = this
+                    .extended(arguments.at(0), &[(CHILDREN, Value::Null), ("key", Value::Null)]);
+                this.note_handed_over(&[settings], None);
+            }
+            this.member(arguments.at(0), CHILDREN)
+        })
     }
 
     /// A component that is an element of this tag, with attributes of its own.
@@ -122,9 +130,14 @@ impl<'a> Evaluator<'a> {
             )
         })
     }
+
+    /// The function that makes a component of `() => import('./Page')`.
+    pub fn loader(&self) -> Value<'a> {
+        self.native(|this, arguments| this.lazy(move |this| this.call(arguments.at(0), &[])))
+    }
 }
 
 /// Whether a package's component makes its child take its place.
 pub(super) fn clones_child<'a>(evaluator: &mut Evaluator<'a>, node: &'a Node<'a>) -> bool {
-    evaluator.get(node.props, "asChild").is_some() || super::opaque::may_leave_its_place(node.name)
+    evaluator.get(node.props, "asChild").is_some() || evaluator.facts(node).leaves
 }

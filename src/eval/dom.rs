@@ -1,6 +1,7 @@
 //! Elements that a script makes or finds, as objects that its writes fill in.
 
 use super::Evaluator;
+use super::root::Mount;
 use super::uses::Sink;
 use super::value::{Arguments, Value};
 use crate::ir::CHILDREN;
@@ -99,13 +100,14 @@ impl<'a> Evaluator<'a> {
         };
         // An element that is made only to parse markup gives its children away.
         if member == "innerHTML" && self.get(owner, FOUND).is_none() {
-            self.agenda.add_root(self.object(&[(TAG, Value::Null), (CHILDREN, content)]), true);
+            self.agenda
+                .add_root(self.object(&[(TAG, Value::Null), (CHILDREN, content)]), Mount::Floating);
         }
         let null = Value::Null;
         let element = self.extended(
             owner,
             &[("innerHTML", null), ("textContent", null), ("innerText", null), (CHILDREN, content)],
         );
-        self.agenda.add_root(if replaces { element } else { content }, true);
+        self.agenda.add_root(if replaces { element } else { content }, Mount::Floating);
     }
 }

@@ -1,7 +1,8 @@
 //! The writes that really run during an exploration: to the page, and to state.
 
 use super::explore::{CONTEXTS, Stored};
-use super::uses::{Sink, UseKind, sink_of};
+use super::props::sink_of;
+use super::uses::{Sink, UseKind};
 use super::value::Value;
 use super::writes::{Change, Mutation};
 use super::{Evaluator, Scope, dom};

@@ -10,7 +10,7 @@ use super::uses::{Sink, UseKind};
 use super::value::{Closure, Node, Taint, Value};
 use super::view::Rendered;
 use super::writes::Change;
-use super::{Evaluator, Frame, dom, opaque};
+use super::{Evaluator, Frame, dom};
 use crate::ir::{Export, FileId};
 use crate::limits;
 
@@ -34,8 +34,8 @@ pub(super) struct Agenda<'a> {
     called: FxHashSet<usize>,
     /// By the addresses of a call's arguments and function.
     pub results: FxHashMap<Vec<usize>, Value<'a>>,
-    /// Each view, whether nothing is known to hold it, and the file that led to it.
-    roots: Vec<(Value<'a>, bool, FileId)>,
+    /// Each view, where it stands, and the file that led to it.
+    roots: Vec<(Value<'a>, Mount, FileId)>,
     stored: FxHashMap<(FileId, &'a str), Vec<(Taint, Stored<'a>)>>,
     /// The files whose state has got a watched value during this pass.
     changed: FxHashSet<FileId>,
@@ -78,9 +78,9 @@ impl<'a> Agenda<'a> {
         self.leaks.insert(file);
     }
 
-    pub fn add_root(&mut self, view: Value<'a>, is_top: bool) {
+    pub fn add_root(&mut self, view: Value<'a>, mount: Mount) {
         if self.is_active() {
-            self.roots.push((view, is_top, self.running));
+            self.roots.push((view, mount, self.running));
         }
     }
 
@@ -197,16 +197,12 @@ impl<'a> Evaluator<'a> {
 
     /// The views that exploring found.
     pub fn floating_roots(&mut self) -> Vec<Root<'a>> {
-        let mut roots = Vec::new();
-        for (value, is_top, _) in std::mem::take(&mut self.agenda.roots) {
-            let mount = match value {
-                _ if !is_top => Mount::Inner,
-                Value::Object(_) => Mount::Scripted,
-                _ => Mount::Floating,
-            };
-            roots.push(self.root(value, mount));
-        }
-        roots
+        let roots = std::mem::take(&mut self.agenda.roots);
+        let root = |(value, mount, _)| match (value, mount) {
+            (Value::Object(_), Mount::Floating) => self.root(value, Mount::Scripted),
+            _ => self.root(value, mount),
+        };
+        roots.into_iter().map(root).collect()
     }
 
     pub fn put_on_agenda(&mut self, value: Value<'a>) {
@@ -316,13 +312,13 @@ impl<'a> Evaluator<'a> {
     fn add_result(&mut self, result: Value<'a>) {
         for option in self.options(result) {
             match *option {
-                Value::Node(_) | Value::List(_) => self.agenda.add_root(*option, true),
+                Value::Node(_) | Value::List(_) => self.agenda.add_root(*option, Mount::Floating),
                 Value::Object(_) if self.get(*option, dom::TAG).is_some() => {
-                    self.agenda.add_root(*option, true)
+                    self.agenda.add_root(*option, Mount::Floating)
                 }
                 Value::Text(_) | Value::Concat(_) if self.is_markup(*option) => {
                     let view = self.html(*option);
-                    self.agenda.add_root(view, true);
+                    self.agenda.add_root(view, Mount::Floating);
                 }
                 _ => {}
             }
@@ -332,22 +328,25 @@ impl<'a> Evaluator<'a> {
     fn inspect(&mut self, node: &'a Node<'a>) {
         self.site = node.site;
         if node.component.is_none() {
-            return self.note_props(node, false);
+            return self.note_attributes(node);
         }
         let is_tainted = self.deep_taint(node.props) != 0;
-        if opaque::may_leave_its_place(node.name) && is_tainted {
-            self.agenda.add_root(Value::Node(node), true);
-        }
+
         if !is_tainted && self.is_from_elsewhere(node) {
             return;
         }
         match self.render(node) {
             Rendered::Content(content) => {
-                self.agenda.add_root(content, false);
+                self.agenda.add_root(content, Mount::Inner);
                 self.note_shown(content);
             }
-            Rendered::Element(_) => self.note_props(node, false),
-            Rendered::Opaque => self.note_props(node, true),
+            Rendered::Element(_) => self.note_attributes(node),
+            Rendered::Opaque => {
+                if is_tainted && self.facts(node).leaves {
+                    self.agenda.add_root(Value::Node(node), Mount::Portal);
+                }
+                self.note_props(node);
+            }
         }
     }
 

@@ -4,7 +4,7 @@
 //! methods of [`Evaluator`]. The evaluator names none.
 
 use super::value::{Arguments, Foreign, Value};
-use super::{Evaluator, Mount, Scope, World};
+use super::{Evaluator, Facts, Mount, Scope, World};
 use crate::ir::{FileId, Literal, Site};
 use crate::project::{App, Conventions};
 
@@ -60,6 +60,11 @@ pub(crate) trait Framework: Conventions {
         _tag: &'a str,
         _from: FileId,
     ) -> Option<Value<'a>> {
+        None
+    }
+
+    /// What is known of the opaque component `name` of `module`, which is empty without an import.
+    fn facts(&self, _app: App, _module: &str, _name: &str) -> Option<Facts> {
         None
     }
 

@@ -14,6 +14,11 @@ impl<'a> Evaluator<'a> {
             "%html" => self.native(|this, arguments| this.html(arguments.at(0))),
             "%typeof" => self.native(|this, arguments| this.each(arguments.at(0), Self::type_of)),
             "String" => self.native(|this, arguments| this.concat([arguments.at(0)])),
+            "Error" | "TypeError" | "RangeError" => {
+                self.native(|this, arguments| this.raise(arguments.at(0)))
+            }
+            "%reactive" => self.native(|this, arguments| this.reactive(arguments.at(0))),
+            "%caught" => self.caught(),
             "structuredClone" => self.identity(),
             "Boolean" => {
                 self.native(|this, arguments| Value::from_truth(this.truth(arguments.at(0))))
@@ -84,7 +89,8 @@ impl<'a> Evaluator<'a> {
             return Value::UNKNOWN;
         };
         let Some(Pattern::Name(resolve)) = function.params.first() else { return Value::UNKNOWN };
-        let scope = self.enter(&function.body, scope, &function.params, &[Value::State; 2]);
+        let scope =
+            self.enter(&function.body, scope, &function.params, &[self.constant(Value::Null); 2]);
         let mut calls = Vec::new();
         self.find_in_block(
             &function.body,
@@ -92,7 +98,7 @@ impl<'a> Evaluator<'a> {
             &|expr| matches!(expr.called(), Some((name, [_])) if *name == **resolve),
             &mut calls,
         );
-        self.call(executor, &[Value::State; 2]);
+        self.call(executor, &[self.constant(Value::Null); 2]);
         let values: Vec<_> = calls
             .iter()
             .filter_map(|(call, scope)| Some(self.eval(&call.called()?.1[0], scope)))

@@ -9,6 +9,7 @@ const LONGEST_RANGE: f64 = 200.0;
 
 impl<'a> Evaluator<'a> {
     pub fn items(&mut self, list: Value<'a>) -> &'a [Item<'a>] {
+        let list = self.with_stand_ins(list);
         let items = match self.force(list) {
             Value::List(items) => items,
             Value::Either(options) => {
@@ -74,6 +75,7 @@ impl<'a> Evaluator<'a> {
 
     /// A template's loop, over a list, an object or a count.
     pub(super) fn repeat(&mut self, over: Value<'a>, body: Value<'a>) -> Value<'a> {
+        let over = self.with_stand_ins(over);
         self.each(over, |this, over| match over {
             Value::Object(_) => this
                 .map_fields(over, |this, key, value| this.call(body, &[value, key, Value::State])),

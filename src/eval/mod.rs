@@ -8,6 +8,7 @@ mod call;
 mod compare;
 mod components;
 mod dom;
+mod echo;
 mod effects;
 mod explore;
 mod expr;
@@ -21,7 +22,9 @@ mod object;
 mod opaque;
 mod outside;
 mod packages;
+mod props;
 mod reach;
+mod roles;
 mod root;
 mod scope;
 mod state;
@@ -40,7 +43,7 @@ use bumpalo::Bump;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use self::value::Thunk;
-use crate::ground::Assumptions;
+use crate::ground::{Assumption, Assumptions};
 use crate::ir::{FileId, Function, Literal, Module, Site};
 use crate::limits;
 use crate::project::Project;
@@ -49,8 +52,7 @@ use crate::text::{self, Dialect, Form};
 pub(crate) use attributes::SCOPED;
 pub(crate) use call::CALL;
 pub(crate) use framework::{Consequence, Framework, Import, Page};
-pub(crate) use opaque::may_leave_its_place;
-pub(crate) use opaque::may_show;
+pub(crate) use roles::{Facts, may_show};
 pub(crate) use root::{Mount, Root};
 pub(crate) use scope::Scope;
 pub(crate) use string::{WILD, fits};
@@ -395,6 +397,7 @@ impl<'a> Evaluator<'a> {
         )
     }
 
+    /// Something that is not read. One that is `given` values is a container, such as a router.
     pub fn foreign(&self, package: &'a str, name: &'a str, given: &[Value<'a>]) -> Value<'a> {
         Value::Foreign(self.alloc(Foreign {
             package,
@@ -402,6 +405,7 @@ impl<'a> Evaluator<'a> {
             owner: None,
             is_result: false,
             given: self.slice(given),
+            echo: if given.is_empty() { Assumption::Echo } else { Assumption::GivesBack },
         }))
     }
 
@@ -444,6 +448,11 @@ impl<'a> Evaluator<'a> {
 
     pub fn constant(&self, value: Value<'a>) -> Value<'a> {
         self.native(move |_, _| value)
+    }
+
+    /// An object that may have `value` under any key.
+    pub fn any_field(&self, value: Value<'a>) -> Value<'a> {
+        Value::Object(self.slice(&[Entry::Wild(value)]))
     }
 }
 

@@ -7,6 +7,7 @@ use super::call::{CALL, holds};
 use super::value::{Entry, Item, Times, Value};
 use super::writes::{Change, Mutation, Step};
 use super::{Evaluator, Frame, Pace, Scope};
+use crate::ground::Assumption;
 use crate::ir::{Expr, Function, Key, Kind, Operator, Stmt, each_in_block};
 
 /// One variable, part of the way through its writes.
@@ -19,6 +20,8 @@ struct Seeker<'a> {
     appended: Vec<Item<'a>>,
     /// The values that it had before it was set.
     earlier: Vec<Value<'a>>,
+    /// Whether it is set to data from outside.
+    is_replaced: bool,
 }
 
 /// How surely a write happens.
@@ -73,6 +76,7 @@ impl<'a> Evaluator<'a> {
             current: self.force(initial),
             appended: Vec::new(),
             earlier: Vec::new(),
+            is_replaced: false,
         };
         self.publish(&seeker);
         let frame = self.alloc(Frame { pace: Pace::Seeking, ..*self.frame });
@@ -88,7 +92,14 @@ impl<'a> Evaluator<'a> {
         for (path, change, value) in self.agenda.stored(home.file, name) {
             last = self.written_below(last, seeker.strip(path), change, value.times(Times::Maybe));
         }
-        let value = self.either(seeker.earlier.iter().copied().chain([last]));
+        let mut value = self.either(seeker.earlier.iter().copied().chain([last]));
+        if seeker.is_replaced {
+            let first = self.options(initial);
+            value = self.each(value, |this, option| {
+                let is_first = first.iter().any(|first| first.address() == option.address());
+                if is_first { this.assume(Assumption::StandIn, option) } else { option }
+            });
+        }
         if is_ref { Value::Ref(self.alloc(value)) } else { value }
     }
 
@@ -263,6 +274,7 @@ impl<'a> Evaluator<'a> {
                     } else {
                         item.value
                     };
+                    seeker.is_replaced |= self.may_be_outside(value);
                     seeker.earlier.push(before);
                     seeker.earlier.extend(when.is_deferred.then_some(Value::State));
                     seeker.appended.clear();
@@ -328,6 +340,8 @@ impl<'a> Evaluator<'a> {
         item: Item<'a>,
     ) -> Value<'a> {
         let Some((key, deeper)) = path.split_first() else {
+            let is_replaced = change == Change::Set && self.may_be_outside(item.value);
+            let owner = if is_replaced { self.assume(Assumption::StandIn, owner) } else { owner };
             return match change {
                 Change::Set if item.times == Times::Many => {
                     self.either([owner, item.value, Value::State])

@@ -51,7 +51,7 @@ impl<'a> Evaluator<'a> {
 
     /// The member `name`, unless there surely is none.
     pub fn get(&mut self, object: Value<'a>, name: &'a str) -> Option<Value<'a>> {
-        let mut found = Vec::new();
+        let (object, mut found) = (self.with_stand_ins(object), Vec::new());
         if !self.collect(object, name, 0, &mut found) && !found.is_empty() {
             found.push(Value::Null);
         }

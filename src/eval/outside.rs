@@ -1,103 +1,89 @@
-//! What a call of code that is not read may do with a watched literal.
+//! Code that is not read: any use that it may make of a watched literal counts, unless it is known
+//! to be harmless.
 
-use std::iter;
-
-use super::Evaluator;
+use super::explore::CONTEXTS;
+use super::root::Mount;
 use super::uses::{Sink, UseKind};
-use super::value::{Foreign, Taint, Value};
-use crate::ir::Literal;
+use super::value::{Foreign, Value};
+use super::{Evaluator, dom};
+use crate::ground::Assumption;
 
-/// Words in the names of functions that only show what they get.
-const TELLS: [&str; 8] =
-    ["console", "alert", "confirm", "toast", "message", "notif", "error", "clipboard"];
-/// Words in the names of functions that send or store all that they get.
-const SENDS: [&str; 11] = [
-    "fetch",
-    "axios",
-    "http",
-    "storage",
-    "urlsearchparams",
-    "router",
-    "navigate",
-    "mutate",
-    "cookie",
-    "goto",
-    "postmessage",
-];
-/// The ends of the names of options that are shown.
-const CAPTIONS: [&str; 8] =
-    ["title", "label", "text", "description", "message", "content", "caption", "placeholder"];
+/// The globals that only tell a person what they get.
+const TELLING: [&str; 5] = ["console", "alert", "confirm", "prompt", "clipboard"];
+
+/// The state that holds every error that the program makes.
+const ERRORS: &str = "%errors";
 
 impl<'a> Evaluator<'a> {
     /// `arguments` go to `callee`, or to a function that is not known at all.
-    pub(super) fn note_handed_over(
-        &mut self,
-        arguments: &[Value<'a>],
-        callee: Option<&'a Foreign<'a>>,
-    ) {
-        if !self.agenda.is_active() {
+    pub fn note_handed_over(&mut self, arguments: &[Value<'a>], callee: Option<&'a Foreign<'a>>) {
+        if !self.agenda.is_active()
+            || callee.is_some_and(|callee| callee.package.is_empty() && dom::shows(callee.name))
+        {
             return;
         }
-        let chain = iter::successors(callee, |foreign| foreign.owner);
-        let names = chain.map(|foreign| foreign.name).collect::<String>().to_ascii_lowercase();
-        let is_among = |words: &[&str]| words.iter().any(|word| names.contains(word));
-        // A router that is being built gets the whole site, and sends none of it.
-        let builds = callee.is_some_and(|callee| {
-            !callee.is_result
-                && (callee.name.starts_with("create") || callee.name.ends_with("Router"))
-        });
-        let sends =
-            (is_among(&SENDS) || callee.is_some_and(|callee| callee.package == "axios")) && !builds;
+        let written_here = self.watch.taint_within(self.site);
         for &argument in arguments {
-            if let Value::Node(_) = self.force(argument) {
-                self.agenda.add_root(argument, true);
+            let taint = self.taint_inside(argument, false);
+            match self.force(argument) {
+                Value::Node(_) => self.agenda.add_root(argument, Mount::Floating),
+                Value::Object(_) if self.is_dom(argument) => continue,
+                Value::Number(..) => self.note(taint, UseKind::Arithmetic),
+                _ if callee.is_some_and(only_tells) => self.note(taint, UseKind::Describes),
+                Value::Text(_) | Value::Concat(_) if taint & !written_here != 0 => {
+                    self.note(taint, UseKind::Sink(Sink::Code))
+                }
+                _ => {
+                    self.note(taint & written_here, UseKind::Given { is_written_there: true });
+                    self.note(taint & !written_here, UseKind::Given { is_written_there: false });
+                }
             }
-            let taint = if sends {
-                self.taint_inside(argument, false)
-            } else {
-                self.taint(argument) | self.taint_of_options(argument, true)
-            };
             if callee.is_none() && taint != 0 {
                 // It may be a prop, which the component's callers know.
                 self.agenda.add_leak(self.site.file);
             }
-            let kind = match self.force(argument) {
-                _ if sends => UseKind::Sink(Sink::Value),
-                Value::Number(..) => UseKind::Arithmetic,
-                _ if is_among(&TELLS) => UseKind::Describes,
-                _ => UseKind::Sink(Sink::Code),
-            };
-            self.note(taint, kind);
         }
     }
 
-    /// The watched literals that were written elsewhere and put into a call's options, but for
-    /// captions. Below the top only what the call spells out counts, not all data that it names.
-    fn taint_of_options(&mut self, options: Value<'a>, is_top: bool) -> Taint {
-        let call = self.site;
-        let is_in_call = |own: &Literal| call.contains(own.site);
-        let mut taint = 0;
-        self.nested(|this| {
-            let options = this.force(options);
-            if let Value::List(items) = options {
-                taint = items
-                    .iter()
-                    .fold(0, |taint, item| taint | this.taint_of_options(item.value, false));
-            } else if let Value::Object(_) = options {
-                for (field, _) in this.fields(options).known {
-                    let name = field.name.to_ascii_lowercase();
-                    let is_caption = CAPTIONS.iter().any(|caption| name.ends_with(caption));
-                    if (is_top || field.key.is_some_and(is_in_call))
-                        && !is_caption
-                        && !this.force(field.value).literal().is_some_and(is_in_call)
-                    {
-                        taint |=
-                            this.taint(field.value) | this.taint_of_options(field.value, false);
-                    }
-                }
-            }
-            Value::Null
-        });
-        taint
+    /// Whether `value` may be what a request, a storage or any other call that is not read gave.
+    pub(super) fn may_be_outside(&mut self, value: Value<'a>) -> bool {
+        self.options(value)
+            .iter()
+            .any(|option| matches!(option, Value::Foreign(foreign) if foreign.is_outside()))
     }
+
+    /// `data`, where it is an alternative to data from outside: that may hold the same texts.
+    pub(super) fn with_stand_ins(&mut self, data: Value<'a>) -> Value<'a> {
+        if !matches!(self.force(data), Value::Either(_)) || !self.may_be_outside(data) {
+            return data;
+        }
+        self.each(data, |this, option| match option {
+            Value::List(_) | Value::Object(_) => this.assume(Assumption::StandIn, option),
+            _ => option,
+        })
+    }
+
+    /// An error with this message, which any `catch` may get.
+    pub fn raise(&mut self, message: Value<'a>) -> Value<'a> {
+        let error = self.extended(Value::State, &[("message", message)]);
+        self.set_state(CONTEXTS, ERRORS, error);
+        self.note_leak(self.site.file, error);
+        error
+    }
+
+    /// Any error.
+    pub fn caught(&mut self) -> Value<'a> {
+        let raised = self.stored_values(CONTEXTS, ERRORS);
+        self.either(raised.into_iter().chain([Value::State]))
+    }
+}
+
+/// Whether it is `console.log`, `window.alert` or their like.
+fn only_tells(callee: &Foreign) -> bool {
+    let is_telling = |global: &Foreign| TELLING.contains(&global.name) && !global.is_outside();
+    let is_global =
+        TELLING.contains(&callee.root()) || matches!(callee.root(), "window" | "navigator");
+    callee.package.is_empty()
+        && is_global
+        && (is_telling(callee) || callee.owner.is_some_and(is_telling))
 }

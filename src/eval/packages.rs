@@ -34,7 +34,7 @@ impl<'a> Evaluator<'a> {
         name: &'a str,
     ) -> Option<Value<'a>> {
         let (from, module) = (self.site.file, owner.package);
-        let is_namespace = owner.owner.is_none() && matches!(owner.name, "default" | "*");
+        let is_namespace = owner.owner.is_none();
         match module {
             "" if owner.owner.is_some() => None,
             "" if owner.name == "window" => self.shared_global(name, from),
@@ -52,7 +52,9 @@ impl<'a> Evaluator<'a> {
         let mut models = self.world.models_of(callee.package);
         if let Some(result) = models.find_map(|model| model.call(self, callee, arguments)) {
             return result;
-        } else if let Some(element) = self.dom_call(callee.name, arguments) {
+        } else if callee.package.is_empty()
+            && let Some(element) = self.dom_call(callee.name, arguments)
+        {
             return element;
         }
         self.note_handed_over(arguments.0, Some(callee));
@@ -78,7 +80,8 @@ impl<'a> Evaluator<'a> {
 
     /// The answer to a request, where the project itself holds it.
     fn response(&mut self, callee: &'a Foreign<'a>, arguments: Arguments<'a>) -> Option<Value<'a>> {
-        (matches!(callee.name, "fetch" | "$fetch") || callee.package == "axios").then_some(())?;
+        let is_global = callee.package.is_empty() && matches!(callee.name, "fetch" | "$fetch");
+        (is_global || callee.package == "axios").then_some(())?;
         let url = match self.force(arguments.at(0)) {
             options @ Value::Object(_) => self.member(options, "url"),
             url => url,

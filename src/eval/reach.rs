@@ -34,7 +34,7 @@ impl<'a> Evaluator<'a> {
             names.sort_unstable();
             names.dedup();
         }
-        let reaches = self.watch.is_inside(closure.site)
+        let reaches = self.watch.taint_within(closure.site) != 0
             || names.into_iter().any(|name| self.name_may_reach(name, closure))
             || tags.into_iter().any(|tag| self.tag_may_reach(tag, closure));
         self.watch.reaches.insert(address, reaches);

@@ -2,6 +2,7 @@
 
 use super::value::Value;
 use super::{Evaluator, View};
+use crate::ground::Assumption;
 use crate::ir::FileId;
 
 #[derive(Clone, Copy)]
@@ -21,8 +22,16 @@ pub(crate) enum Mount {
     Floating,
     /// Anywhere, in place of what the markup has there: a script writes it into the page.
     Scripted,
+    /// Anywhere: a portal or a dialog takes it out of its place.
+    Portal,
     /// Inside another root, unless that one was misread.
     Inner,
+}
+
+impl Mount {
+    pub fn assumption(self) -> Option<Assumption> {
+        (!matches!(self, Self::Document | Self::App)).then_some(Assumption::Rendered)
+    }
 }
 
 impl<'a> Evaluator<'a> {

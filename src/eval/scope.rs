@@ -37,6 +37,11 @@ impl<'a> Scope<'a> {
     fn outward(&'a self) -> impl Iterator<Item = &'a Self> {
         std::iter::successors(Some(self), |scope| scope.parent)
     }
+
+    /// The props of the component that it is part of.
+    pub fn props(&'a self) -> Value<'a> {
+        self.find(crate::ir::PROPS).map_or(Value::UNKNOWN, |(props, _)| props)
+    }
 }
 
 impl<'a> Evaluator<'a> {

@@ -100,4 +100,21 @@ impl<'a> Evaluator<'a> {
             self.set_state(CONTEXTS, key, value);
         }
     }
+
+    /// The function `(key, value)` with which a component gives a context.
+    pub fn provider(&self) -> Value<'a> {
+        self.native(|this, arguments| {
+            let key = this.known(arguments.at(0)).unwrap_or_default();
+            this.provide_from(this.site.file, key, arguments.at(1));
+            Value::Null
+        })
+    }
+
+    /// The function `(key, default)` with which a component reads one.
+    pub fn injector(&self) -> Value<'a> {
+        self.native(|this, arguments| {
+            this.known(arguments.at(0))
+                .map_or(Value::UNKNOWN, |key| this.inject(key, arguments.at(1)))
+        })
+    }
 }

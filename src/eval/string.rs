@@ -95,7 +95,18 @@ impl<'a> Evaluator<'a> {
         name: &str,
         arguments: Arguments<'a>,
     ) -> Option<Value<'a>> {
+        let takes_function = matches!(name, "filter" | "find" | "sort" | "map" | "some" | "every");
         match name {
+            // A query builder's `filter('kind', kind)` is not a list's, nor a router's `replace(url)` a string's.
+            _ if takes_function
+                && matches!(
+                    self.force(arguments.at(0)),
+                    Value::Text(_) | Value::Concat(_) | Value::Object(_)
+                ) =>
+            {
+                None
+            }
+            "replace" if arguments.0.len() < 2 => None,
             "slice" | "filter" | "sort" | "toSorted" | "reverse" | "concat" | "at" | "find"
             | "flat" | "trim" => {
                 // What is left is no better known, but the callback must be seen.
@@ -368,6 +379,14 @@ impl<'a> Evaluator<'a> {
             "startsWith" | "endsWith" | "includes" => Value::from_truth(old),
             "match" | "exec" if old == Some(false) => Value::Null,
             _ => Value::Unknown(taint),
+        }
+    }
+
+    /// The parts of a template literal, or else the value itself.
+    pub fn parts_of(&mut self, value: Value<'a>) -> Vec<Value<'a>> {
+        match self.force(value) {
+            Value::Concat(parts) => parts.iter().map(|part| part.value).collect(),
+            whole => vec![whole],
         }
     }
 }

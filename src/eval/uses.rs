@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::value::{Field, Node, Taint, Value};
-use super::{Evaluator, opaque};
-use crate::ir::{CHILDREN, Literal, Site};
+use super::Evaluator;
+use super::value::{Field, Taint, Value};
+use crate::ir::{Literal, Site};
 
 /// One use of the watched literals in `taint`.
 #[derive(Clone, Copy)]
@@ -32,6 +32,11 @@ pub(crate) enum UseKind<'a> {
 
     /// It is compared with this literal or looks up this key, which must go on being equal.
     Partner(&'a Literal),
+    /// It goes to code that is not read, in a place of which nothing is known.
+    Given {
+        /// Whether it is written in that very prop or call, and so may have no other purpose.
+        is_written_there: bool,
+    },
     Sink(Sink),
 }
 
@@ -91,13 +96,17 @@ impl<'a> Watch<'a> {
         self.literals.get(&literal.site).copied().unwrap_or(0)
     }
 
-    pub fn is_inside(&self, site: Site) -> bool {
-        self.literals.keys().any(|own| site.contains(*own))
-    }
-
     pub fn new_texts(&self, taint: Taint) -> Vec<(Taint, &'a str)> {
         let bits = self.new_texts.iter().enumerate().map(|(index, text)| (1 << index, *text));
         bits.filter(|(bit, _)| taint & bit != 0).collect()
+    }
+
+    /// The bits of the watched literals that are written inside `site`.
+    pub fn taint_within(&self, site: Site) -> Taint {
+        self.literals
+            .iter()
+            .filter(|(own, _)| site.contains(**own))
+            .fold(0, |all, (_, bit)| all | bit)
     }
 }
 
@@ -289,98 +298,6 @@ impl<'a> Evaluator<'a> {
         self.note(reader & !own, field.key.map_or(UseKind::Sink(Sink::Lookup), UseKind::Partner));
     }
 
-    /// Records what an element, or a package's component, does with its props.
-    pub(super) fn note_props(&mut self, node: &'a Node<'a>, is_opaque: bool) {
-        let fields = self.fields(node.props).known;
-        let is_own_value = node.name.to_ascii_lowercase().ends_with("option")
-            && fields.iter().all(|(field, _)| field.name != "value");
-        // What a user can type over is no value that anything can rely on.
-        let kind = self.member(node.props, "type");
-        let is_data = self.known(kind).is_some_and(|kind| kind.ends_with("json"));
-        let is_fixed = fields.iter().any(|(field, _)| field.name.eq_ignore_ascii_case("readonly"));
-        let is_text_box = node.name == "textarea"
-            || (node.name == "input"
-                && !is_fixed
-                && self
-                    .spellings(kind)
-                    .iter()
-                    .all(|kind| matches!(&**kind, "" | "text" | "email" | "search")));
-        let has = |wanted: &str| fields.iter().any(|(field, _)| field.name == wanted);
-        let has_model = has("modelValue") && node.name.to_ascii_lowercase().contains("select");
-        // Element's radios and checkboxes are known by their label.
-        let is_label_value = !has("value")
-            && ["el-radio", "el-checkbox"].iter().any(|tag| node.name.starts_with(tag));
-        for &(Field { name, value, .. }, _) in &fields {
-            let is_foreign =
-                self.options(value).iter().any(|option| matches!(option, Value::Foreign(_)));
-            let taint = if is_foreign && !is_opaque {
-                self.taint(value)
-            } else {
-                self.taint_inside(value, false)
-            };
-            match sink_of(name) {
-                _ if taint == 0 => {}
-                _ if (name == CHILDREN && is_own_value) || (name == "label" && is_label_value) => {
-                    self.note(taint, UseKind::Sink(Sink::Value))
-                }
-                _ if matches!(node.name, "script" | "style") && !is_data => {
-                    self.note(taint, UseKind::Sink(Sink::Attribute))
-                }
-                _ if name == CHILDREN => self.note_shown(value),
-                _ if name == "dangerouslySetInnerHTML" => {
-                    let html = self.member(value, "__html");
-                    let view = self.html(html);
-                    self.note_shown(view);
-                }
-                None => self.note(taint, UseKind::Describes),
-                _ if is_opaque
-                    && (name == "rules" || (name == "name" && node.name.contains("Avatar"))) =>
-                {
-                    self.note(taint, UseKind::Describes)
-                }
-                Some(Sink::Value) if is_text_box => self.note(taint, UseKind::Describes),
-                Some(_) if is_opaque && opaque::may_show_prop(node.name, name) => {
-                    self.note_offered(value, has_model || name == "options", 0)
-                }
-                Some(sink) => self.note(taint, UseKind::Sink(sink)),
-            }
-            if name.starts_with('#') || (is_opaque && name == CHILDREN) {
-                self.note_shown(value);
-            }
-        }
-    }
-
-    fn note_offered(&mut self, value: Value<'a>, are_options: bool, depth: usize) {
-        for option in self.options(value) {
-            match *option {
-                _ if depth > opaque::DEEPEST => {}
-                Value::List(items) => {
-                    for item in items {
-                        // A plain option is its own value.
-                        let taint = if are_options { self.taint(item.value) } else { 0 };
-                        self.note(taint, UseKind::Sink(Sink::Value));
-                        self.note_offered(item.value, are_options, depth + 1);
-                    }
-                }
-                Value::Object(_) => {
-                    for (field, _) in self.fields(*option).known {
-                        if let ("value" | "href" | "to" | "path" | "id", Some(sink)) =
-                            (field.name, sink_of(field.name))
-                            && let Value::Text(piece) = self.force(field.value)
-                            && piece
-                                .literal()
-                                .is_none_or(|literal| literal.key.as_deref() != Some(field.name))
-                        {
-                            self.note(piece.taint, UseKind::Sink(sink));
-                        }
-                        self.note_offered(field.value, field.name == "options", depth + 1);
-                    }
-                }
-                _ => self.note_shown(*option),
-            }
-        }
-    }
-
     pub(super) fn note_shown(&mut self, value: Value<'a>) {
         self.each(value, |this, option| {
             match option {
@@ -411,18 +328,4 @@ impl<'a> Evaluator<'a> {
 
 fn is_id(literal: &Literal) -> bool {
     literal.key.as_deref().is_some_and(|key| matches!(key, "id" | "key") || key.ends_with("Id"))
-}
-
-/// What a text in this attribute can break. `None` where it only describes.
-pub(super) fn sink_of(attribute: &str) -> Option<Sink> {
-    Some(match attribute.to_ascii_lowercase().replace('-', "").as_str() {
-        "key" | "alt" | "title" | "placeholder" | "arialabel" | "ariadescription"
-        | "ariavaluetext" | "content" | "label" | "datatitle" | "datalabel" | "datatooltip"
-        | "datatip" | "datatext" => return None,
-        "href" | "src" | "srcset" | "action" | "to" | "poster" | "url" | "path" => Sink::Address,
-        "id" | "class" | "classname" | "for" | "htmlfor" | "name" | "ariacontrols"
-        | "arialabelledby" => Sink::Name,
-        "value" | "defaultvalue" | "modelvalue" => Sink::Value,
-        _ => Sink::Attribute,
-    })
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::ptr;
 
 use super::{Evaluator, Frame, Scope};
-use crate::ground::Assumptions;
+use crate::ground::{Assumption, Assumptions};
 use crate::ir::{Expr, FileId, Function, Literal, Site};
 use crate::text::{Dialect, Figure, Form};
 
@@ -136,6 +136,8 @@ pub(crate) struct Foreign<'a> {
     pub is_result: bool,
     /// All that the project has handed to it on the way here.
     pub given: &'a [Value<'a>],
+    /// What is assumed if it is taken for something that it was given.
+    pub echo: Assumption,
 }
 
 pub(crate) struct Thunk<'a> {
@@ -251,5 +253,18 @@ impl<'a> Foreign<'a> {
     /// The export or global that it started from.
     pub fn root(&self) -> &'a str {
         self.owner.map_or(self.name, Foreign::root)
+    }
+
+    /// Whether it comes out of a call, and so may be any data at all.
+    pub fn is_outside(&self) -> bool {
+        self.echo == Assumption::Echo
+            && (self.is_result || self.owner.is_some_and(Foreign::is_outside))
+    }
+}
+
+impl Node<'_> {
+    /// Whether it stands for a part of a theme or of a list, and is no tag of the source.
+    pub fn is_part(&self) -> bool {
+        self.site.end == 0 && !self.name.is_empty()
     }
 }

@@ -9,6 +9,7 @@ use super::call::CALL;
 use super::traits::Traits;
 use super::value::{Item, Node, Piece, Source, Times, Value};
 use super::{Evaluator, Frame, Pace};
+use crate::ground::{Assumption, Assumptions};
 use crate::ir::{CHILDREN, Site};
 use crate::limits;
 use crate::text::Dialect;
@@ -21,6 +22,8 @@ pub(crate) struct View<'a> {
     pub index: usize,
     /// Whether it is part of a string, and so holds no elements.
     pub is_text: bool,
+    /// What must hold for its parent to show it.
+    assumed: Assumptions,
     shape: Cell<Option<Shape<'a>>>,
     pub(super) node: Cell<Option<&'a Node<'a>>>,
     pub(super) traits: Cell<Option<&'a Traits<'a>>>,
@@ -70,6 +73,7 @@ impl<'a> View<'a> {
             depth,
             index,
             is_text,
+            assumed: Assumptions::NONE,
             shape: Cell::new(None),
             node: Cell::new(None),
             traits: Cell::new(None),
@@ -87,6 +91,14 @@ impl<'a> View<'a> {
         let depth = self.depth.min(other.depth);
         let [own, theirs] = [self, other].map(|view| view.outward().skip(view.depth - depth));
         own.zip(theirs).find(|(own, theirs)| ptr::eq(*own, *theirs)).map(|(shared, _)| shared)
+    }
+
+    /// What must hold for it to be where its root puts it.
+    pub fn assumptions(&'a self) -> Assumptions {
+        let own = |view: &Self| {
+            view.assumed | view.node.get().map_or(Assumptions::NONE, |node| node.assumed)
+        };
+        self.outward().fold(Assumptions::NONE, |all, view| all | own(view))
     }
 
     /// Its shape, if it has been opened.
@@ -175,7 +187,9 @@ impl<'a> Evaluator<'a> {
             Value::Foreign(foreign) => match self.guesses(foreign) {
                 [] => Shape::Unknown { is_state: false },
                 guesses => {
-                    Shape::Either(self.parts(view, &[guesses, &[Value::UNKNOWN]].concat(), false))
+                    let guesses = guesses.iter().map(|guess| self.assume(foreign.echo, *guess));
+                    let options: Vec<_> = guesses.chain([Value::UNKNOWN]).collect();
+                    Shape::Either(self.parts(view, &options, false))
                 }
             },
             Value::Unknown(_) | Value::State => {
@@ -190,8 +204,12 @@ impl<'a> Evaluator<'a> {
         match self.render(node) {
             Rendered::Content(content) => Shape::Sequence(self.parts(view, &[content], false)),
             Rendered::Opaque => {
-                let offers = self.offers(node);
-                Shape::Opaque(self.parts(view, &offers, false))
+                let offer = |(index, (value, assumed))| View {
+                    assumed,
+                    ..View::new(value, Some(view), index)
+                };
+                let offers = self.offers(node).into_iter().enumerate().map(offer);
+                Shape::Opaque(self.world.arena.alloc_slice_fill_iter(offers))
             }
             Rendered::Element(tag) => {
                 let props = node.props;
@@ -255,7 +273,8 @@ impl<'a> Evaluator<'a> {
             },
             Value::Foreign(foreign) if let Some(inner) = self.wrapped_component(foreign) => {
                 // The wrapper may add props of its own.
-                with(self, inner, self.merged(&[Value::State, node.props]))
+                let inner = with(self, inner, self.merged(&[Value::State, node.props]));
+                self.assume(Assumption::Wrapper, inner)
             }
             content @ (Value::Node(_) | Value::List(_) | Value::Null) => content,
             _ => return Rendered::Opaque,

@@ -51,20 +51,27 @@ impl<'a> Mutation<'a> {
                 slice::from_ref(value),
             ),
             Kind::Call(callee, values) => match &callee.kind {
-                Kind::Name(name) if name.strip_prefix("set")?.starts_with(char::is_uppercase) => {
-                    Some(Self {
-                        variable: name,
-                        by_setter: true,
-                        path: Vec::new(),
-                        change: Change::Set,
-                        values,
-                    })
+                Kind::Name(name) => Self::by_setter(name, values),
+                // `load().then(setItems)`.
+                Kind::Member(promise, Key::Name(method)) if **method == *"then" => {
+                    Self::by_setter(values.first()?.name()?, slice::from_ref(promise))
                 }
                 Kind::Member(object, Key::Name(method)) => Self::by_method(object, method, values),
                 _ => None,
             },
             _ => None,
         }
+    }
+
+    fn by_setter(variable: &'a str, values: &'a [Expr]) -> Option<Self> {
+        let is_setter = variable.strip_prefix("set")?.starts_with(char::is_uppercase);
+        is_setter.then_some(Self {
+            variable,
+            by_setter: true,
+            path: Vec::new(),
+            change: Change::Set,
+            values,
+        })
     }
 
     pub fn by_method(object: &'a Expr, method: &str, values: &'a [Expr]) -> Option<Self> {

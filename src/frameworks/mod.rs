@@ -1,15 +1,24 @@
 //! What copyback knows of frameworks and libraries: a file and a line of the table for each.
 
+mod astro;
 mod catalogs;
 mod content;
 mod i18n;
-mod names;
+mod kits;
+mod messages;
+mod nuxt;
 mod pages;
+mod phoenix;
+mod queries;
 mod react;
 mod router;
 mod site;
+mod solid;
 mod stores;
+mod styling;
+mod svelte;
 mod table;
+mod utilities;
 mod vue;
 
 use crate::eval::Framework;
@@ -21,10 +30,25 @@ pub(crate) const ALL: &[&dyn Framework] = &[
     &i18n::Translation,
     // Routers.
     &router::Routers,
+    &nuxt::Nuxt,
+    &astro::Astro,
     // Views, state and kits.
     &react::React,
     &vue::Vue,
-    &stores::Stores,
+    &svelte::Svelte,
+    &solid::Solid,
+    &stores::Zustand,
+    &stores::Jotai,
+    &stores::Pinia,
+    &stores::Central,
+    &queries::Queries,
+    &styling::Classes,
+    &styling::Motion,
+    &styling::Styled,
+    &messages::Toasts,
+    &messages::Validation,
+    &utilities::Utilities,
+    &kits::Kits,
     &table::TanStackTable,
     // Content and site generators.
     &content::Docusaurus,
@@ -37,9 +61,8 @@ pub(crate) const ALL: &[&dyn Framework] = &[
     &content::Content,
     &site::Sites,
     // Servers and their templates.
-
+    &phoenix::Phoenix,
     // What is left when no framework claims a name or a page.
-    &names::Names,
     &pages::Pages,
     &content::Renderers,
     &content::Documents,
@@ -48,4 +71,14 @@ pub(crate) const ALL: &[&dyn Framework] = &[
 /// The same table, as a project needs it.
 pub(crate) fn conventions() -> Vec<&'static dyn Conventions> {
     ALL.iter().map(|framework| *framework as &dyn Conventions).collect()
+}
+
+/// The keys of a table.
+const fn first_column<T, const N: usize>(table: &[(&'static str, T); N]) -> [&'static str; N] {
+    let (mut keys, mut row) = ([""; N], 0);
+    while row < N {
+        keys[row] = table[row].0;
+        row += 1;
+    }
+    keys
 }

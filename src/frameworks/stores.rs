@@ -1,112 +1,39 @@
 //! State that packages keep for the whole app.
 
-use crate::eval::*;
+use super::vue::to_refs;
+use crate::eval::{
+    Arguments, CALL, Evaluator, Foreign, Framework, Import, Item, Scope, Sink, Value,
+};
 use crate::ir::{Expr, FileId};
 use crate::project::{Conventions, Signs};
 
-pub(super) struct Stores;
+pub(super) struct Zustand;
 
-impl Conventions for Stores {
-    fn signs(&self) -> Signs {
-        Signs::ALWAYS
-    }
-}
+impl Conventions for Zustand {}
 
-impl Framework for Stores {
+impl Framework for Zustand {
     fn modules(&self) -> &'static [&'static str] {
-        &["*"]
+        &["zustand", "zustand/middleware", "zustand/middleware/immer"]
     }
 
     fn export<'a>(&self, vm: &mut Evaluator<'a>, import: Import<'a>) -> Option<Value<'a>> {
-        store_export(vm, import.module, import.name)
-    }
-
-    fn global<'a>(
-        &self,
-        vm: &mut Evaluator<'a>,
-        name: &'a str,
-        scope: &'a Scope<'a>,
-    ) -> Option<Value<'a>> {
-        let _ = scope;
-        store_export(vm, "", name)
-    }
-
-    fn explore(&self, vm: &mut Evaluator, file: FileId) {
-        note_stores(vm, file);
-    }
-}
-
-/// The calls that define a store which is read without an import, each with a word of its readers.
-const DEFINITIONS: [(&str, &str); 3] =
-    [("createSlice", "useSelector"), ("createStore", "vuex"), ("Store", "vuex")];
-
-pub(super) fn store_export<'a>(
-    vm: &mut Evaluator<'a>,
-    package: &'a str,
-    name: &'a str,
-) -> Option<Value<'a>> {
-    Some(match (package, name) {
-        ("zustand", "create" | "default") => vm.native(zustand_store),
-        ("zustand/middleware", _) | ("jotai", "atom" | "useAtomValue") => vm.identity(),
-        ("jotai", "useAtom") => {
-            vm.native(|vm, arguments| vm.list([arguments.at(0), Value::UNKNOWN]))
-        }
-        (_, "defineStore") => vm.native(define_store),
-        ("react-redux", "useSelector") => vm.native(|vm, arguments| {
-            let state = app_state(vm);
-            vm.call(arguments.at(0), &[state])
-        }),
-        ("vuex", "useStore") => vm.native(|vm, _| app_state(vm)),
-        ("vuex", "mapState" | "mapGetters") => vm.native(|vm, arguments| {
-            let (state, names) =
-                (app_state(vm), arguments.0.last().copied().unwrap_or(Value::Null));
-            let Value::List(names) = vm.force(names) else { return Value::UNKNOWN };
-            let field =
-                |name: &Item<'a>| vm.known(name.value).map(|name| (name, vm.member(state, name)));
-            let fields: Vec<_> = names.iter().filter_map(field).collect();
-            vm.object(&fields)
-        }),
-        _ => return None,
-    })
-}
-
-/// What Redux or Vuex holds: anything that a store with a text of the batch starts with.
-pub(super) fn app_state<'a>(vm: &mut Evaluator<'a>) -> Value<'a> {
-    let files = vm.explored_files().to_vec();
-    let states: Vec<_> =
-        files.into_iter().flat_map(|file| definitions(vm, file)).map(|(state, _)| state).collect();
-    if states.is_empty() { Value::UNKNOWN } else { vm.foreign("", "store", &states) }
-}
-
-/// Lets an exploration go on to the readers of a store in `file` that holds a watched literal.
-pub(super) fn note_stores<'a>(vm: &mut Evaluator<'a>, file: FileId) {
-    for (state, reader) in definitions(vm, file) {
-        if vm.taint_inside(state, false) != 0 {
-            vm.share(file, reader);
-        }
-    }
-}
-
-fn definitions<'a>(vm: &mut Evaluator<'a>, file: FileId) -> Vec<(Value<'a>, &'static str)> {
-    let reader = |expr: &Expr| {
-        let (name, _) = expr.called()?;
-        DEFINITIONS.iter().find(|(call, _)| *call == name).map(|(_, reader)| *reader)
-    };
-    if !vm
-        .world
-        .project
-        .text(file)
-        .is_ok_and(|text| text.contains("vuex") || text.contains("@reduxjs"))
-    {
-        return Vec::new();
-    }
-    let calls = vm.find_exprs(file, &|expr| reader(expr).is_some());
-    calls
-        .into_iter()
-        .filter_map(|(call, scope)| {
-            Some((vm.eval(call.called()?.1.first()?, scope), reader(call)?))
+        Some(match import.name {
+            "create" | "default" => vm.native(zustand_store),
+            "devtools" | "immer" | "subscribeWithSelector" => vm.identity(),
+            // What is set goes to storage, and comes back after the text has changed.
+            "persist" => vm.native(|vm, definition| {
+                vm.native(move |vm, store| {
+                    let set = vm.native(move |vm, change| {
+                        let changed = vm.made(change.at(0), &[Value::State]);
+                        vm.note_sink(changed, Sink::Value);
+                        vm.call(store.at(0), change.0)
+                    });
+                    vm.call(definition.at(0), &[set, store.at(1)])
+                })
+            }),
+            _ => return None,
         })
-        .collect()
+    }
 }
 
 /// A Zustand store, as the hook that reads it.
@@ -133,6 +60,59 @@ fn zustand_store<'a>(vm: &mut Evaluator<'a>, arguments: Arguments<'a>) -> Value<
     vm.extended(state, &[(CALL, hook)])
 }
 
+pub(super) struct Jotai;
+
+impl Conventions for Jotai {}
+
+impl Framework for Jotai {
+    fn modules(&self) -> &'static [&'static str] {
+        &["jotai"]
+    }
+
+    fn export<'a>(&self, vm: &mut Evaluator<'a>, import: Import<'a>) -> Option<Value<'a>> {
+        Some(match import.name {
+            "atom" | "useAtomValue" => vm.identity(),
+            "useAtom" => vm.native(|vm, arguments| vm.list([arguments.at(0), Value::UNKNOWN])),
+            _ => return None,
+        })
+    }
+}
+
+pub(super) struct Pinia;
+
+impl Conventions for Pinia {
+    fn signs(&self) -> Signs {
+        Signs { packages: &["pinia", "@pinia/nuxt"], ..Signs::NONE }
+    }
+}
+
+impl Framework for Pinia {
+    fn modules(&self) -> &'static [&'static str] {
+        &["pinia"]
+    }
+
+    fn export<'a>(&self, vm: &mut Evaluator<'a>, import: Import<'a>) -> Option<Value<'a>> {
+        pinia(vm, import.name)
+    }
+
+    fn global<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        name: &'a str,
+        _: &'a Scope<'a>,
+    ) -> Option<Value<'a>> {
+        pinia(vm, name)
+    }
+}
+
+fn pinia<'a>(vm: &Evaluator<'a>, name: &str) -> Option<Value<'a>> {
+    match name {
+        "defineStore" => Some(vm.native(define_store)),
+        "storeToRefs" => Some(vm.native(to_refs)),
+        _ => None,
+    }
+}
+
 /// A Pinia store, as the hook that gives it.
 fn define_store<'a>(vm: &mut Evaluator<'a>, arguments: Arguments<'a>) -> Value<'a> {
     let definition = arguments.0.last().copied().unwrap_or(Value::UNKNOWN);
@@ -149,4 +129,97 @@ fn define_store<'a>(vm: &mut Evaluator<'a>, arguments: Arguments<'a>) -> Value<'
         vm.merged(&[Value::State, actions, getters, state])
     });
     vm.extended(store, &[(CALL, vm.constant(store))])
+}
+
+/// Redux and Vuex, whose one store is read without an import.
+pub(super) struct Central;
+
+/// The calls that define such a store, each with its package and a word that its readers hold.
+const DEFINITIONS: [(&str, &str, &str); 3] = [
+    ("createSlice", "@reduxjs/toolkit", "useSelector"),
+    ("createStore", "vuex", "vuex"),
+    ("Store", "vuex", "vuex"),
+];
+
+impl Conventions for Central {
+    fn signs(&self) -> Signs {
+        Signs::ALWAYS
+    }
+}
+
+impl Framework for Central {
+    fn modules(&self) -> &'static [&'static str] {
+        &["@reduxjs/toolkit", "react-redux", "vuex"]
+    }
+
+    fn export<'a>(&self, vm: &mut Evaluator<'a>, import: Import<'a>) -> Option<Value<'a>> {
+        Some(match import.name {
+            "useSelector" => vm.native(|vm, arguments| {
+                let state = app_state(vm);
+                vm.call(arguments.at(0), &[state])
+            }),
+            "useStore" => vm.native(|vm, _| app_state(vm)),
+            "mapState" | "mapGetters" => vm.native(map_state),
+            _ => return None,
+        })
+    }
+
+    fn call<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        callee: &'a Foreign<'a>,
+        arguments: Arguments<'a>,
+    ) -> Option<Value<'a>> {
+        let is_definition = DEFINITIONS.iter().any(|(call, ..)| *call == callee.name);
+        let is_set_up = !callee.is_result && (is_definition || callee.name == "configureStore");
+        is_set_up.then(|| vm.result_of(callee, arguments))
+    }
+
+    fn global<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        name: &'a str,
+        _: &'a Scope<'a>,
+    ) -> Option<Value<'a>> {
+        (name == "$store").then(|| app_state(vm))
+    }
+
+    fn explore(&self, vm: &mut Evaluator, file: FileId) {
+        for (state, reader) in definitions(vm, file) {
+            if vm.taint_inside(state, false) != 0 {
+                vm.share(file, reader);
+            }
+        }
+    }
+}
+
+/// What the store holds: anything that a definition with a text of the batch starts with.
+fn app_state<'a>(vm: &mut Evaluator<'a>) -> Value<'a> {
+    let files = vm.explored_files().to_vec();
+    let states: Vec<_> =
+        files.into_iter().flat_map(|file| definitions(vm, file)).map(|(state, _)| state).collect();
+    if states.is_empty() { Value::UNKNOWN } else { vm.foreign("", "store", &states) }
+}
+
+fn map_state<'a>(vm: &mut Evaluator<'a>, arguments: Arguments<'a>) -> Value<'a> {
+    let (state, names) = (app_state(vm), arguments.0.last().copied().unwrap_or(Value::Null));
+    let Value::List(names) = vm.force(names) else { return Value::UNKNOWN };
+    let field = |name: &Item<'a>| vm.known(name.value).map(|name| (name, vm.member(state, name)));
+    let fields: Vec<_> = names.iter().filter_map(field).collect();
+    vm.object(&fields)
+}
+
+fn definitions<'a>(vm: &mut Evaluator<'a>, file: FileId) -> Vec<(Value<'a>, &'static str)> {
+    let imports = vm.world.module(file).map_or(&[][..], |module| &module.imports);
+    let mut found = Vec::new();
+    for (name, package, reader) in DEFINITIONS {
+        if imports.iter().any(|import| *import.source == *package) {
+            let is_call = |expr: &Expr| expr.called().is_some_and(|(called, _)| called == name);
+            for (call, scope) in vm.find_exprs(file, &is_call) {
+                let definition = call.called().and_then(|(_, arguments)| arguments.first());
+                found.extend(definition.map(|definition| (vm.eval(definition, scope), reader)));
+            }
+        }
+    }
+    found
 }

@@ -1,32 +1,23 @@
 //! TanStack Table, which renders nothing itself: the project loops over its rows and columns.
 
-use crate::eval::*;
-use crate::project::{Conventions, Signs};
+use crate::eval::{Evaluator, Framework, Import, Times, Value};
+use crate::project::Conventions;
 
 pub(super) struct TanStackTable;
 
-impl Conventions for TanStackTable {
-    fn signs(&self) -> Signs {
-        Signs::ALWAYS
-    }
-}
+impl Conventions for TanStackTable {}
 
 impl Framework for TanStackTable {
     fn modules(&self) -> &'static [&'static str] {
-        &["*"]
+        &["@tanstack/react-table", "@tanstack/vue-table", "@tanstack/svelte-table"]
     }
 
     fn export<'a>(&self, vm: &mut Evaluator<'a>, import: Import<'a>) -> Option<Value<'a>> {
-        table_export(vm, import.module, import.name)
+        table_export(vm, import.name)
     }
 }
 
-pub(super) fn table_export<'a>(
-    vm: &mut Evaluator<'a>,
-    package: &'a str,
-    name: &'a str,
-) -> Option<Value<'a>> {
-    (package.starts_with("@tanstack/") && package.contains("table")).then_some(())?;
+pub(super) fn table_export<'a>(vm: &mut Evaluator<'a>, name: &'a str) -> Option<Value<'a>> {
     Some(match name {
         "useReactTable" | "useVueTable" | "createSvelteTable" => {
             vm.native(|vm, arguments| table_of(vm, arguments.at(0)))

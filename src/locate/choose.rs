@@ -7,6 +7,7 @@ use super::fit::Tolerance;
 use super::way::{Finding, Way};
 use super::witness::Witnesses;
 use crate::eval::{Evaluator, Mount};
+use crate::ground::{Assumption, Assumptions};
 use crate::project::{Project, language_of};
 use crate::request::{Hint, Op, Position, Saw};
 
@@ -19,8 +20,8 @@ pub(crate) enum Ruling {
     Position,
     /// This text or address stood nearby.
     Witness(String),
-    /// It already reads as the new text, and the other does not.
-    NotOld,
+    /// It needs an assumption that is not on the list, and the other does not.
+    Guess,
     /// The other spells out the whole text in an element of its own.
     NotWritten,
 }
@@ -100,7 +101,12 @@ impl<'e, 'a> Judge<'e, 'a> {
         if !is_undisputed {
             rivals.push((best[0].clone(), None));
         }
-        Choice { winner: is_undisputed.then(|| best[0].clone()), rivals }
+        // Of the ways to one origin, the one that assumes least speaks for it.
+        let surest = best.iter().min_by_key(|way| (way.is_guess(), way.assumed.iter().count()));
+        let winner = surest
+            .filter(|_| is_undisputed)
+            .map(|&way| Way { assumed: way.assumed | assumed_by(way, &rivals), ..way.clone() });
+        Choice { winner, rivals }
     }
 
     /// Whether the source has some witness just where `way` expects it.
@@ -138,12 +144,11 @@ impl<'e, 'a> Judge<'e, 'a> {
             (Some(Ordering::Greater), _) if own.named == theirs.named => Some(Ruling::Position),
             (Some(Ordering::Greater), _) => Some(Ruling::Names),
             (_, Some((_, witness))) => Some(Ruling::by(&witness.saw)),
-            _ if other.is_guess && !one.is_guess => Some(Ruling::NotWritten),
-            _ => {
-                matches!((&one.finding, &other.finding), (Finding::Origin(_), Finding::Applied(_)))
-                    .then_some(Ruling::NotOld)
-                    .filter(|_| one.tolerance < Tolerance::Shifted)
+            // A prop that may be a setting yields to what the same component is known to show.
+            _ if other.is_guess() && !one.is_guess() && (one.is_own || is_inside(one, other)) => {
+                Some(Ruling::Guess)
             }
+            _ => None,
         }
     }
 
@@ -169,6 +174,15 @@ impl Ruling {
             Saw::Attribute(_, value) => value.clone(),
         })
     }
+}
+
+/// What had to be assumed to rule the `rivals` of `winner` out.
+fn assumed_by(winner: &Way, rivals: &[(Way, Option<Ruling>)]) -> Assumptions {
+    rivals.iter().fold(Assumptions::NONE, |all, (_, ruling)| match ruling {
+        Some(Ruling::NotWritten | Ruling::Guess) => all | Assumption::SpelledOut,
+        Some(Ruling::Position) if winner.is_in_package() => all | Assumption::KeepsOrder,
+        _ => all,
+    })
 }
 
 /// Whether `other`, which has no origin, may be the true way rather than `way`.
@@ -206,6 +220,13 @@ fn is_threat(other: &Way, way: &Way) -> bool {
         _ if !way.is_on_page() && way.is_own => false,
         _ => is_stricter || theirs.named > own.named,
     }
+}
+
+/// Whether `way` stands in the innermost component of `other` that is not read, if there is one.
+fn is_inside<'a>(way: &Way<'a>, other: &Way<'a>) -> bool {
+    let mut components =
+        other.opaques().filter(|opaque| opaque.tag().is_some_and(|(_, site)| site.end > 0));
+    components.next().is_none_or(|component| way.opaques().any(|own| std::ptr::eq(own, component)))
 }
 
 /// Whether the page has an element of its own there, so that `way` may lead through dead code.

@@ -2,6 +2,7 @@
 
 use super::trail::Steps;
 use crate::eval::{Element, Evaluator, SCOPED, Traits, View, fits};
+use crate::ground::Assumption;
 use crate::request::{Detail, Step};
 use crate::text::{fold_name, is_same_name, without_prefix};
 
@@ -15,6 +16,17 @@ pub(crate) enum Tolerance {
     Shifted,
     /// A script has wrapped or moved the element.
     Moved,
+}
+
+impl Tolerance {
+    pub fn assumption(self) -> Option<Assumption> {
+        match self {
+            Self::Strict => None,
+            Self::Restyled => Some(Assumption::Restyled),
+            Self::Shifted => Some(Assumption::Shifted),
+            Self::Moved => Some(Assumption::Moved),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

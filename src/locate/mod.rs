@@ -19,7 +19,7 @@ mod witness;
 use self::align::Aligner;
 use self::choose::{Choice, Judge};
 use self::upstream::TooMany;
-use crate::eval::{Evaluator, Mount, Root, Shape, World, may_leave_its_place};
+use crate::eval::{Evaluator, Mount, Root, Shape, World};
 use crate::ir::{FileId, Site};
 use crate::lower::Language;
 use crate::refusal::Refusal;
@@ -205,7 +205,8 @@ impl<'a> Search<'_, 'a> {
     /// Whether the page leads to an origin, and no unread part of it could hold a better one.
     fn is_settled(&self) -> bool {
         let unknowns = || self.ways.iter().filter(|way| way.finding == Finding::Unknown);
-        let mut found = self.ways.iter().filter(|way| way.finding.origin().is_some());
+        let mut found =
+            self.ways.iter().filter(|way| way.finding.origin().is_some() && !way.is_guess());
         found.any(|way| {
             way.is_own || unknowns().all(|unknown| unknown.trail.evidence < way.trail.evidence)
         })
@@ -287,11 +288,8 @@ impl<'a> Search<'_, 'a> {
 
     /// Whether a view that no page is known to lead to can be on this page, and not be dead code.
     fn may_be_on_page(&mut self, way: &Way<'a>) -> bool {
-        let is_portal = way
-            .view
-            .outward()
-            .filter_map(|view| view.tag())
-            .any(|(name, _)| may_leave_its_place(name));
+        let is_portal = way.mount == Mount::Portal
+            || way.opaques().any(|opaque| self.evaluator.traits(opaque).leaves);
         let has_room = self.page.is_empty()
             || (self.ways.is_empty() && way.mount == Mount::Scripted)
             || self.ways.iter().any(|known| {

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::ptr;
 
 use crate::eval::{Evaluator, Piece, Shape, View};
+use crate::ground::Assumptions;
 use crate::text::{Form, is_space, markdown};
 
 /// Partial readings that are followed at once. A view with more is too vague to be written to.
@@ -59,6 +60,11 @@ pub(super) struct Reader<'e, 'a> {
 }
 
 impl<'a> Reading<'a> {
+    pub fn assumptions(&self) -> Assumptions {
+        let own = |span: &Span<'a>| span.piece.assumed | span.view.assumptions();
+        self.spans.iter().fold(Assumptions::NONE, |all, span| all | own(span))
+    }
+
     /// How much of the text the source spells out.
     pub fn coverage(&self) -> usize {
         self.spans.iter().map(|span| span.range.len()).sum()

@@ -4,6 +4,7 @@ use super::choose::Ruling;
 use super::holders::{holders, literals_like, queries};
 use super::way::{Finding, Way};
 use crate::eval::World;
+use crate::ground::Assumption;
 use crate::ir::{FileId, Site};
 use crate::limits;
 use crate::project::{Project, Unreadable};
@@ -39,6 +40,11 @@ pub(super) fn verdict<'a>(
                 format!("a second Save merged {text} with the texts beside it"),
                 vec![site],
             )),
+            _ if let Some(guess) = way.assumed.guess().filter(|_| op.chosen.is_none()) => {
+                let others = rivals.iter().filter_map(|(rival, _)| rival.finding.origin());
+                let sites = way.finding.origin().into_iter().chain(others).take(MOST_PLACES);
+                Err(unconfirmed(op, guess).among(sites.map(|site| project.place(site))))
+            }
             _ => unread_rival(world, op, Some(&way)).map_or(Ok(way), Err),
         };
     }
@@ -152,6 +158,12 @@ fn unread_rival(world: World, op: &Op, way: Option<&Way>) -> Option<Refusal> {
                 .find(|error| project.source(**error).contains(word))
                 .map(|error| broken(file, *error)),
         })
+}
+
+/// The refusal of a way that needs `assumption`.
+pub(crate) fn unconfirmed(op: &Op, assumption: Assumption) -> Refusal {
+    let reason = format!("{} comes from here only if {}", quoted(&op.old), assumption.claim());
+    Refusal::new(Code::Unconfirmed, reason)
 }
 
 pub(super) fn too_long(op: &Op) -> Refusal {

@@ -6,6 +6,7 @@ use super::origin::{self, Change, Neighbours, Obstacle};
 use super::reading::{Extent, Part, Reader, Reading};
 use super::trail::Trail;
 use crate::eval::{Evaluator, Mount, Shape, View};
+use crate::ground::{Assumption, Assumptions};
 use crate::ir::Site;
 use crate::request::Op;
 use crate::text::squash;
@@ -22,7 +23,8 @@ pub(crate) struct Way<'a> {
     pub is_own: bool,
     /// Whether the source spells out all of the text.
     pub is_whole: bool,
-    pub is_guess: bool,
+    /// All that had to be assumed for it to meet the path.
+    pub assumed: Assumptions,
     pub mount: Mount,
     pub tolerance: Tolerance,
 }
@@ -81,6 +83,11 @@ impl<'a> Way<'a> {
         self.finding.origin().or(beside).or_else(|| self.tag())
     }
 
+    /// Whether it needs an assumption that is not on the list.
+    pub fn is_guess(&self) -> bool {
+        self.assumed.guess().is_some()
+    }
+
     /// Whether it starts at the page's entry.
     pub fn is_on_page(&self) -> bool {
         matches!(self.mount, Mount::Document | Mount::App)
@@ -93,7 +100,12 @@ impl<'a> Way<'a> {
     }
 
     pub(super) fn is_in_package(&self) -> bool {
-        self.view.outward().any(|view| matches!(view.opened(), Some(Shape::Opaque(_))))
+        self.opaques().next().is_some()
+    }
+
+    /// The components around the text that are not read, innermost first.
+    pub(super) fn opaques(&self) -> impl Iterator<Item = &'a View<'a>> + use<'a> {
+        self.view.outward().filter(|view| matches!(view.opened(), Some(Shape::Opaque(_))))
     }
 
     /// The start tag nearest around the text.
@@ -126,7 +138,7 @@ pub(super) fn ways<'a>(
         trail,
         is_own,
         is_whole: false,
-        is_guess: false,
+        assumed: view.assumptions() | tolerance.assumption() | mount.assumption(),
         mount,
         tolerance,
     };
@@ -149,7 +161,7 @@ pub(super) fn ways<'a>(
             .filter_map(|span| Some(span.piece.literal()?.site))
             .collect(),
         is_whole: reading.coverage() + reading.spans.len() > text.len(),
-        is_guess: reading.spans.iter().any(|span| span.piece.assumed.guess().is_some()),
+        assumed: reading.assumptions() | way(Finding::Other).assumed,
         ..way(finding)
     };
     let mut ways = Vec::new();
@@ -183,20 +195,24 @@ pub(super) fn ways<'a>(
         ways.push(found(reading, &old, finding));
     }
     // Some number that a package is given may well equal the new one.
-    let can_be_told = is_own || new.is_empty() || new.contains(char::is_alphabetic);
-    if can_be_told && readings.iter().all(|reading| reading.spans.is_empty()) {
-        for reading in Reader::new(evaluator, &new).read(content, extent) {
-            let is_emptied = new.is_empty() && ways.is_empty() && is_own;
+    let is_chance = !(is_own || new.is_empty() || new.contains(char::is_alphabetic));
+    let is_old = |site: &Site| ways.iter().any(|way: &Way| way.literals.contains(site));
+    let mut applied = Vec::new();
+    for reading in Reader::new(evaluator, &new).read(content, extent) {
+        let site = if new.is_empty() {
+            way(Finding::Other).tag().filter(|_| ways.is_empty() && is_own)
+        } else {
             let undone =
                 origin::changes(project, &reading, &op.new, &op.old, Neighbours::default());
-            let site = if is_emptied {
-                way(Finding::Other).tag()
-            } else {
-                undone.ok().and_then(|changes| Some(changes.first()?.literal.site))
-            };
-            ways.extend(site.map(|site| found(&reading, &new, Finding::Applied(site))));
+            undone.ok().and_then(|changes| Some(changes.first()?.literal.site))
+        };
+        if let Some(site) = site.filter(|site| !is_old(site)) {
+            let mut way = found(&reading, &new, Finding::Applied(site));
+            way.assumed |= is_chance.then_some(Assumption::ShowsProp);
+            applied.push(way);
         }
     }
+    ways.append(&mut applied);
     if ways.is_empty() && is_own && parts.iter().any(|part| matches!(part, Part::Text(..))) {
         ways.push(way(Finding::Other));
     }

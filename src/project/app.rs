@@ -25,6 +25,11 @@ pub(crate) trait Conventions: Sync {
         None
     }
 
+    /// The files that it hands the values of `file` to, without an import.
+    fn readers(&self, _app: App, _file: FileId) -> Vec<FileId> {
+        Vec::new()
+    }
+
     /// The import aliases that it defines, each with the folders of the app that it may stand for.
     fn aliases(&self) -> &'static [(&'static str, &'static [&'static str])] {
         &[]

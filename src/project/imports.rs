@@ -79,15 +79,6 @@ impl Project {
         self.find(&path).or_else(|| with_extension(&path)).or_else(compiled).or_else(index)
     }
 
-    /// The live view or controller whose assigns a Phoenix template shows.
-    pub fn module_of_template(&self, template: FileId) -> Option<FileId> {
-        let path = self.path(template);
-        let live = self.find(&format!("{}.ex", path.strip_suffix(".html.heex")?));
-        live.or_else(|| {
-            self.find(&format!("{}_controller.ex", folder_of(path).strip_suffix("_html/")?))
-        })
-    }
-
     /// By `paths` and `baseUrl` in `tsconfig.json` or `jsconfig.json`, and `imports` in `package.json`.
     fn by_config(&self, from: FileId, specifier: &str) -> Option<FileId> {
         let named = |name: &str| {

@@ -68,3 +68,9 @@ impl Project {
         LISTS.iter().find_map(|list| manifest[list][dependency].as_str())
     }
 }
+
+/// The package that a specifier names: `@mui/material/Button` gives `@mui/material`.
+pub(crate) fn package_name(specifier: &str) -> &str {
+    let segments = if specifier.starts_with('@') { 2 } else { 1 };
+    specifier.match_indices('/').nth(segments - 1).map_or(specifier, |(at, _)| &specifier[..at])
+}

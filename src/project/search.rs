@@ -107,19 +107,15 @@ impl Project {
         if language_of(self.path(file)).is_some() {
             return Vec::new();
         }
-        if self.language(file) == Language::Elixir {
-            return self
-                .under(folder_of(self.path(file)))
-                .map(|(other, _)| other)
-                .filter(|other| self.module_of_template(*other) == Some(file))
-                .collect();
-        }
+        let app = self.app_of(file);
+        let readers = app.conventions().flat_map(|framework| framework.readers(app, file));
         let word = self.sought.readers.borrow().get(&file).cloned();
         let is_code = |file: &FileId| self.language(*file).has_code();
         word.iter()
             .flat_map(|word| self.mentioning(word))
             .filter(is_code)
             .chain(self.importers(file))
+            .chain(readers)
             .collect()
     }
 

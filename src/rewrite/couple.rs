@@ -181,8 +181,16 @@ impl<'a> Flow<'a> {
             return Err(refuse(&"the sidebar is sorted by it, and it would pass this page", site));
         }
         let is_number = super::retype::is_number(literal);
-        let sinks = uses_of(&self.uses, bit).filter_map(|found| {
-            if let UseKind::Sink(sink) = found.kind { Some((sink, found.site)) } else { None }
+        // Handing a catalog to a library is how its messages are loaded.
+        let is_message = project.may_hold_messages(literal.site.file);
+        let sinks = uses_of(&self.uses, bit).filter_map(|found| match found.kind {
+            UseKind::Sink(sink) => Some((sink, found.site)),
+            UseKind::Given { is_written_there }
+                if !is_message && !way.may_be_given(is_written_there) =>
+            {
+                Some((Sink::Code, found.site))
+            }
+            _ => None,
         });
         let sinks = sinks.filter(|(sink, _)| audit.is_shown || !way.may_pass_through(*sink));
         let (breaking, computing): (Vec<_>, Vec<_>) = sinks.partition(|(sink, _)| {

@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::eval::{Sink, World};
+use crate::ground::Assumption;
 use crate::ir::{CHILDREN, Expr, Kind, Site, Tag};
 use crate::locate::{Change, Way};
 
@@ -30,6 +31,13 @@ impl<'a> Showing<'_, 'a> {
     /// Whether the source's own element is known to hold the text.
     pub fn is_own(self) -> bool {
         matches!(self, Self::Traced(way) if way.is_own)
+    }
+
+    /// Whether giving the text to code that is not read is the very way by which it is shown.
+    pub fn may_be_given(self, is_written_there: bool) -> bool {
+        let Self::Traced(way) = self else { return is_written_there };
+        let has = |assumption| way.assumed.has(assumption);
+        has(Assumption::Theme) || has(Assumption::GivesBack) || (is_written_there && way.is_guess())
     }
 
     /// Whether `sink` may be the very way to the page of a text that reading does not see shown.

@@ -251,6 +251,12 @@ fn prop(lowerer: &mut Lowerer, attribute: &Attribute) -> Option<Property> {
         return Some(Property::Spread(code(lowerer, attribute)));
     } else if let Some(model) = name.strip_prefix("v-model") {
         (model.strip_prefix(':').unwrap_or("modelValue"), code(lowerer, attribute))
+    } else if name.starts_with("v-") && attribute.value.is_some() && !is_built_in(name) {
+        // A directive of the app's is a function that gets the value.
+        return Some(Property::named(
+            "%directive",
+            site.name(name).call(vec![code(lowerer, attribute)]),
+        ));
     } else if name.starts_with("v-") || name.starts_with('#') {
         return None;
     } else {
@@ -262,6 +268,11 @@ fn prop(lowerer: &mut Lowerer, attribute: &Attribute) -> Option<Property> {
         )
     };
     Some(Property::named(&camel_case(name), value))
+}
+
+fn is_built_in(directive: &str) -> bool {
+    const NAMES: [&str; 9] = ["if", "else-if", "for", "show", "html", "text", "slot", "memo", "t"];
+    directive["v-".len()..].split(':').next().is_some_and(|name| NAMES.contains(&name))
 }
 
 /// The directive that makes an element a slot's content, with the slot's name.

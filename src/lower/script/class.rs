@@ -30,7 +30,7 @@ impl Script<'_, '_> {
         // `setState` and the parent class can change what the members say.
         setup.push(Stmt::Let(
             Pattern::name("this"),
-            site.name("reactive").call(vec![site.object(members)]),
+            site.name("%reactive").call(vec![site.object(members)]),
         ));
         let this = site.name("this");
         let result = if renders { this.member("render").call(Vec::new()) } else { this };

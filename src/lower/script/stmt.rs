@@ -56,7 +56,10 @@ impl Script<'_, '_> {
                 return block.extend(self.branch(node, "body").into_iter().map(declared));
             }
             "return_statement" => Stmt::Return(self.inner(node)),
-            "throw_statement" => Stmt::Throw,
+            "throw_statement" => {
+                block.push(Stmt::Expr(self.inner(node)));
+                Stmt::Throw
+            }
             "break_statement" | "continue_statement" => Stmt::Break,
             "statement_block" => {
                 Stmt::If(site.expr(Kind::Bool(true)), self.block(node), Vec::new())
@@ -66,11 +69,14 @@ impl Script<'_, '_> {
                 Stmt::If(test, self.branch(node, "consequence"), self.branch(node, "alternative"))
             }
             "try_statement" => {
-                block.push(Stmt::If(
-                    site.unknown(),
-                    self.branch(node, "body"),
-                    self.branch(node, "handler"),
-                ));
+                let (body, mut handler) = (self.branch(node, "body"), self.branch(node, "handler"));
+                let error = node
+                    .child_by_field_name("handler")
+                    .and_then(|clause| clause.child_by_field_name("parameter"));
+                handler.extend(
+                    error.map(|error| Stmt::Let(self.pattern(error), site.name("%caught"))),
+                );
+                block.push(Stmt::If(site.unknown(), body, handler));
                 return block.extend(self.branch(node, "finalizer"));
             }
             "switch_statement" => return self.switch(node, block),
