@@ -31,7 +31,6 @@ pub(crate) use app::{App, Conventions, Role, Signs};
 pub(crate) use catalogs::{is_language_tag, language_of};
 pub(crate) use kept::Kept;
 pub(crate) use listing::{folders, is_generated, list};
-pub(crate) use listing::{is_generated, list};
 pub(crate) use packages::package_name;
 pub(crate) use routes::{Params, Pattern, Route};
 pub(crate) use search::Query;
