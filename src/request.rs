@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
 use crate::outcome::Place;
@@ -293,4 +294,15 @@ impl Step {
 /// How many steps two paths share.
 pub(crate) fn shared_steps(one: &[Step], other: &[Step]) -> usize {
     one.iter().zip(other).take_while(|(one, other)| one.is_same(other)).count()
+}
+
+/// A URL's path as its decoded segments.
+pub(crate) fn url_segments(url: &str) -> Vec<String> {
+    let url = url.split(['?', '#']).next().unwrap_or_default();
+    let path = match url.split_once("://") {
+        Some((_, rest)) => rest.split_once('/').map_or("", |(_, path)| path),
+        None => url,
+    };
+    let segments = path.split('/').filter(|segment| !segment.is_empty());
+    segments.map(|segment| percent_decode_str(segment).decode_utf8_lossy().into_owned()).collect()
 }

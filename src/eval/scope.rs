@@ -45,7 +45,7 @@ impl<'a> Scope<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn module_scope(&mut self, file: FileId) -> Option<&'a Scope<'a>> {
+    pub fn module_scope(&mut self, file: FileId) -> Option<&'a Scope<'a>> {
         if let Some(scope) = self.modules.get(&file) {
             return Some(scope);
         }

@@ -23,6 +23,16 @@ impl Framework for Translation {
         i18n_export(vm, import.from, import.module, import.name)
     }
 
+    fn component<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        tag: &'a str,
+        from: FileId,
+    ) -> Option<Value<'a>> {
+        matches!(&*crate::text::fold_name(tag), "i18nt" | "i18n").then_some(())?;
+        i18n_export(vm, from, "vue-i18n", "I18nT")
+    }
+
     fn global<'a>(
         &self,
         vm: &mut Evaluator<'a>,

@@ -1,25 +1,32 @@
 //! What copyback knows of frameworks and libraries: a file and a line of the table for each.
 
 mod astro;
+mod bundler;
 mod catalogs;
 mod content;
+mod gatsby;
+mod helmet;
 mod i18n;
 mod kits;
 mod messages;
+mod next;
 mod nuxt;
-mod pages;
 mod phoenix;
 mod queries;
 mod react;
-mod router;
+mod react_router;
+mod routing;
 mod site;
 mod solid;
 mod stores;
 mod styling;
 mod svelte;
+mod sveltekit;
 mod table;
+mod tanstack_router;
 mod utilities;
 mod vue;
+mod vue_router;
 
 use crate::eval::Framework;
 use crate::project::Conventions;
@@ -29,9 +36,16 @@ pub(crate) const ALL: &[&dyn Framework] = &[
     // Translation.
     &i18n::Translation,
     // Routers.
-    &router::Routers,
+    &next::Next,
     &nuxt::Nuxt,
+    &sveltekit::SvelteKit,
     &astro::Astro,
+    &gatsby::Gatsby,
+    &react_router::Remix,
+    &react_router::ReactRouter,
+    &tanstack_router::TanStackRouter,
+    &vue_router::VueRouter,
+    &helmet::Helmet,
     // Views, state and kits.
     &react::React,
     &vue::Vue,
@@ -63,7 +77,7 @@ pub(crate) const ALL: &[&dyn Framework] = &[
     // Servers and their templates.
     &phoenix::Phoenix,
     // What is left when no framework claims a name or a page.
-    &pages::Pages,
+    &bundler::Bundler,
     &content::Renderers,
     &content::Documents,
 ];

@@ -12,6 +12,10 @@ impl Conventions for Sites {
     fn signs(&self) -> Signs {
         Signs::ALWAYS
     }
+
+    fn aliases(&self) -> &'static [(&'static str, &'static [&'static str])] {
+        &[("@site/", &[""])]
+    }
 }
 
 impl Framework for Sites {
@@ -53,7 +57,7 @@ pub(super) fn site_export<'a>(
             let config = config(vm, "docusaurus.config", "useDocusaurusContext")?;
             vm.constant(vm.extended(Value::UNKNOWN, &[("siteConfig", config)]))
         }
-        ("@docusaurus/Link", _) => super::router::link(vm),
+        ("@docusaurus/Link", _) => super::routing::link(vm),
         ("@theme/Layout", _) => vm.native(move |vm, arguments| {
             let settings = vm.lazy(move |vm| site_settings(vm, from));
             let content = vm.member(arguments.at(0), CHILDREN);
@@ -63,15 +67,6 @@ pub(super) fn site_export<'a>(
                 vm.object(&[(CHILDREN, content), ("settings", settings)]),
             )
         }),
-        ("gatsby", "useStaticQuery") => {
-            let site = config(vm, "gatsby-config", name)?;
-            vm.constant(vm.extended(Value::UNKNOWN, &[("site", site)]))
-        }
-        ("", "useRuntimeConfig") => {
-            let config = config(vm, "nuxt.config", name)?;
-            vm.native(move |vm, _| vm.member(config, "runtimeConfig"))
-        }
-        ("", "defineNuxtConfig") => vm.identity(),
         _ => return None,
     })
 }

@@ -71,9 +71,10 @@ impl<'a> Locator<'a> {
     pub fn locate(&mut self, op: &Op) -> Inquiry<'a> {
         let world = self.evaluator.world;
         match self.search(op, op, |search| search.choose()) {
-            Ok((Choice { winner, rivals }, ways)) => {
-                Inquiry { verdict: refusal::verdict(world, op, winner, &rivals, &ways), rivals }
-            }
+            Ok((Choice { winner, rivals }, ways)) => Inquiry {
+                verdict: refusal::verdict(world, op, &self.routed, winner, &rivals, &ways),
+                rivals,
+            },
             Err(refusal) => Inquiry { verdict: Err(refusal), rivals: Vec::new() },
         }
     }

@@ -4,8 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Locator;
 use crate::eval::World;
-use crate::project::Pattern;
-use crate::request::Op;
+use crate::request::{Op, url_segments};
 
 pub(crate) struct Pages<'a> {
     world: World<'a>,
@@ -21,7 +20,7 @@ impl<'a> Pages<'a> {
     pub fn of(&mut self, op: &Op) -> &mut Locator<'a> {
         let world = self.world;
         self.locators.entry(op.page.clone()).or_insert_with(|| {
-            let url = op.page.as_deref().map(|page| &**world.arena.alloc(Pattern::segments(page)));
+            let url = op.page.as_deref().map(|page| &**world.arena.alloc(url_segments(page)));
 
             Locator::new(World { url, ..world })
         })

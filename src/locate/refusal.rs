@@ -18,6 +18,7 @@ const MOST_PLACES: usize = 12;
 pub(super) fn verdict<'a>(
     world: World<'a>,
     op: &Op,
+    routed: &[FileId],
     winner: Option<Way<'a>>,
     rivals: &[(Way<'a>, Option<Ruling>)],
     ways: &[Way<'a>],
@@ -45,7 +46,7 @@ pub(super) fn verdict<'a>(
                 let sites = way.finding.origin().into_iter().chain(others).take(MOST_PLACES);
                 Err(unconfirmed(op, guess).among(sites.map(|site| project.place(site))))
             }
-            _ => unread_rival(world, op, Some(&way)).map_or(Ok(way), Err),
+            _ => unread_rival(world, op, routed, Some(&way)).map_or(Ok(way), Err),
         };
     }
     let tied: Vec<_> =
@@ -70,7 +71,7 @@ pub(super) fn verdict<'a>(
             format!("{text} is in the source, but an unknown value could stand at that place too"),
             sites,
         ));
-    } else if let Some(refusal) = unread_rival(world, op, None) {
+    } else if let Some(refusal) = unread_rival(world, op, routed, None) {
         return Err(refusal);
     }
     let computed = |way: &&Way| match way.finding {
@@ -112,7 +113,7 @@ pub(crate) fn look_alikes(project: &Project, op: &Op) -> Vec<Site> {
 }
 
 /// A file that holds the text and cannot be read is a rival, unless the page's own markup is known.
-fn unread_rival(world: World, op: &Op, way: Option<&Way>) -> Option<Refusal> {
+fn unread_rival(world: World, op: &Op, routed: &[FileId], way: Option<&Way>) -> Option<Refusal> {
     let project = world.project;
     let broken = |file: FileId, range: Site| {
         let cause = Unreadable::Unparsed(crate::lower::Unparsed::Syntax(format!(
@@ -135,12 +136,8 @@ fn unread_rival(world: World, op: &Op, way: Option<&Way>) -> Option<Refusal> {
     let whole = project.holders(queries(op).first()?);
     let words = squash(&op.old);
     let word = words.split(' ').max_by_key(|word| word.len())?;
-    let routes = world.url.map(|url| project.routes(url)).unwrap_or_default();
-    let is_other_page = |file| {
-        !routes.is_empty()
-            && routes.iter().all(|route| !route.chain.contains(&file))
-            && project.is_page(file)
-    };
+    let is_other_page =
+        |file| !routed.is_empty() && !routed.contains(&file) && project.is_page(file);
     // Data that does not parse is on no page.
     let is_elsewhere = |file| project.language(file).is_data() || is_other_page(file);
     let is_parsed =

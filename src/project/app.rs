@@ -45,13 +45,16 @@ pub(crate) struct Signs {
     pub files: &'static [&'static str],
     /// Extensions of its source files.
     pub extensions: &'static [&'static str],
+    /// Where it has no `package.json`, whether one file's path from its folder gives it away.
+    pub layout: fn(&str) -> bool,
     /// Whether every app does.
     pub always: bool,
 }
 
 impl Signs {
     /// For a library that is only ever imported.
-    pub const NONE: Self = Self { packages: &[], files: &[], extensions: &[], always: false };
+    pub const NONE: Self =
+        Self { packages: &[], files: &[], extensions: &[], layout: |_| false, always: false };
     pub const ALWAYS: Self = Self { always: true, ..Self::NONE };
 }
 
@@ -91,6 +94,11 @@ impl Project {
         app.conventions().find_map(|framework| framework.role(app, file))
     }
 
+    /// Whether `file` is a page of its own.
+    pub fn is_page(&self, file: FileId) -> bool {
+        self.role(file) == Some(Role::Page)
+    }
+
     fn app_table(&self) -> &Apps {
         self.apps.get_or_init(|| {
             let folders = self.under("").filter_map(|(_, path)| path.strip_suffix("package.json"));
@@ -104,6 +112,12 @@ impl<'p> App<'p> {
     /// The source file at `path` below its folder, which may lack its extension or `/index`.
     pub fn file(self, path: &str) -> Option<FileId> {
         self.project.complete(self.folder, path)
+    }
+
+    /// The path of one of its files from its folder.
+    pub fn path(self, file: FileId) -> &'p str {
+        let path = self.project.path(file);
+        path.strip_prefix(self.folder).unwrap_or(path)
     }
 
     /// Its source files whose path from its folder starts with `prefix`, each with that path.
@@ -139,11 +153,13 @@ impl<'p> App<'p> {
     fn recognise(self) -> Vec<usize> {
         let extensions: FxHashSet<_> =
             self.files("").filter_map(|(_, path)| Some(path.rsplit_once('.')?.1)).collect();
+        let is_bare = self.project.find(&format!("{}package.json", self.folder)).is_none();
         let is_used = |signs: Signs| {
             signs.always
                 || signs.packages.iter().any(|package| self.depends_on(package))
                 || signs.extensions.iter().any(|extension| extensions.contains(extension))
                 || signs.files.iter().any(|path| self.has(path))
+                || (is_bare && self.files("").any(|(_, path)| (signs.layout)(path)))
         };
         let table = &self.project.conventions;
         (0..table.len()).filter(|index| is_used(table[*index].signs())).collect()

@@ -12,18 +12,6 @@ use crate::ir::{Expr, FileId, Kind, Property};
 const EXTENSIONS: [&str; 10] =
     [".tsx", ".ts", ".jsx", ".js", ".mjs", ".vue", ".svelte", ".astro", ".json", ".mts"];
 
-/// Aliases that frameworks define by themselves, with the folders that they may stand for.
-const CONVENTIONS: [(&str, &[&str]); 8] = [
-    ("@/", &["src", "app", ""]),
-    ("~/", &["src", "app", ""]),
-    ("#/", &["src"]),
-    ("~~/", &[""]),
-    ("@@/", &[""]),
-    ("@site/", &[""]),
-    ("$lib", &["src/lib"]),
-    ("src/", &["src"]),
-];
-
 #[derive(Default)]
 pub(super) struct Resolver {
     /// By the `jsconfig.json` that it follows, if any: those are not discovered.
@@ -148,9 +136,8 @@ impl Project {
         let own = super::App { project: self, folder: package }
             .conventions()
             .flat_map(|framework| framework.aliases());
-        let mut usual = own
-            .chain(&CONVENTIONS)
-            .flat_map(|(alias, targets)| targets.iter().map(move |target| (alias, target)));
+        let mut usual =
+            own.flat_map(|(alias, targets)| targets.iter().map(move |target| (alias, target)));
         declared
             .find_map(|(alias, target)| expand(alias, target))
             .or_else(|| usual.find_map(|(alias, target)| expand(alias, target)))

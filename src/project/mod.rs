@@ -7,8 +7,6 @@ mod kept;
 mod listing;
 mod packages;
 mod parallel;
-mod route_list;
-mod routes;
 mod search;
 
 use std::cell::OnceCell;
@@ -32,7 +30,6 @@ pub(crate) use catalogs::{is_language_tag, language_of};
 pub(crate) use kept::Kept;
 pub(crate) use listing::{folders, is_generated, list};
 pub(crate) use packages::package_name;
-pub(crate) use routes::{Params, Pattern, Route};
 pub(crate) use search::Query;
 
 /// It can stay open from plan to plan. Its caches hold only what follows from the files, and

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Project, folders_above};
+use super::{Project, folder_of, folders_above, stem_of};
 use crate::ir::FileId;
 use crate::lower::Language;
 
@@ -28,6 +28,29 @@ impl Project {
         is_output
             && matches!(self.language(file), Language::Script(_))
             && self.under(&format!("{package}src/")).next().is_some()
+    }
+
+    /// Whether `file` is a note for a package's developers, or a setting for their tools.
+    pub fn is_about_the_code(&self, file: FileId) -> bool {
+        const NAMES: [&str; 8] = [
+            "readme",
+            "changelog",
+            "contributing",
+            "license",
+            "agents",
+            "claude",
+            "tsconfig",
+            "jsconfig",
+        ];
+        let path = self.path(file);
+        let name = stem_of(path).split('.').next().unwrap_or_default();
+        NAMES.iter().any(|known| known.eq_ignore_ascii_case(name))
+            && self.package_of(file) == folder_of(path)
+            && !self.is_docs(path)
+    }
+
+    fn is_docs(&self, path: &str) -> bool {
+        self.under(&format!("{}.vuepress/", folder_of(path))).next().is_some()
     }
 
     /// The file that declares what a content document's fields may be.

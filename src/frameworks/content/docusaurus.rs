@@ -1,7 +1,7 @@
 //! Docusaurus, with its classic theme.
 
 use super::config::{Config, dialect};
-use crate::eval::Framework;
+use crate::eval::{Evaluator, Framework, Page};
 use crate::lower::Language;
 use crate::project::{App, Conventions, Signs};
 use crate::text::markdown::{Feature, Features};
@@ -29,4 +29,14 @@ impl Conventions for Docusaurus {
     }
 }
 
-impl Framework for Docusaurus {}
+impl Framework for Docusaurus {
+    fn pages<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        app: App<'a>,
+        url: &'a [String],
+        pages: &mut Vec<Page<'a>>,
+    ) {
+        pages.extend(crate::frameworks::routing::script_page(vm, app, "src/pages/", url));
+    }
+}

@@ -45,6 +45,16 @@ impl Framework for Content {
         })
     }
 
+    fn component<'a>(&self, vm: &mut Evaluator<'a>, tag: &'a str, _: FileId) -> Option<Value<'a>> {
+        crate::text::is_same_name(tag, "ContentRenderer").then(|| {
+            vm.native(|vm, arguments| {
+                let body = vm.path(arguments.at(0), &["value", "body"]);
+                let content = vm.node("", Some(body), Value::Null);
+                vm.node("", Some(Value::UNKNOWN), vm.object(&[(CHILDREN, content)]))
+            })
+        })
+    }
+
     fn serve<'a>(&self, vm: &mut Evaluator<'a>, from: FileId, url: &'a str) -> Option<Value<'a>> {
         served(vm, from, url)
     }
@@ -97,8 +107,7 @@ pub(crate) fn content_export<'a>(
         | ("msw", "json")
         | (_, "cloneDeep")
         | ("lodash/cloneDeep", _)
-        | ("dompurify" | "isomorphic-dompurify", "sanitize")
-        | ("", "defineEventHandler" | "eventHandler") => vm.identity(),
+        | ("dompurify" | "isomorphic-dompurify", "sanitize") => vm.identity(),
         _ => return None,
     })
 }
@@ -319,13 +328,6 @@ fn served<'a>(vm: &mut Evaluator<'a>, from: FileId, url: &'a str) -> Option<Valu
     {
         project.note_reader(file, stem_of(project.path(file)));
         return vm.export(file, "default");
-    }
-    let handlers = ["", ".get"].map(|method| format!("server/{relative}{method}"));
-    if let Some(file) =
-        handlers.iter().find_map(|handler| project.complete(project.package_of(from), handler))
-    {
-        project.note_reader(file, url);
-        return vm.export(file, "default").map(|handler| vm.call(handler, &[Value::UNKNOWN]));
     }
     let names_url = |expr: &Expr| {
         let mut names = false;
