@@ -129,7 +129,18 @@ fn traceable(asked: &Asked) -> Result<&Op, Refusal> {
 
 /// Keeps the entries whose every op can be written, and verifies their changes together.
 pub(crate) fn settle<'a>(world: World<'a>, traced: &[Traced<'a>]) -> Plan {
-    let mut entries: Vec<_> = traced.iter().map(|(_, ops)| rewrites_of(ops)).collect();
+    settle_with(world, traced, |_, _| None)
+}
+
+/// Like [`settle`], but `overrule` may give another verdict on an entry's op, by their indices.
+pub(crate) fn settle_with<'t, 'a>(
+    world: World<'a>,
+    traced: &'t [Traced<'a>],
+    overrule: impl Fn(usize, usize) -> Option<Result<&'t Rewrite<'a>, &'t Refusal>>,
+) -> Plan {
+    let entries = traced.iter().enumerate();
+    let mut entries: Vec<_> =
+        entries.map(|(entry, (_, ops))| rewrites_of(ops, |op| overrule(entry, op))).collect();
     let verified = rewrite::settle(world, &mut entries);
     let (mut applied, mut failed, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     let mut shares = Vec::new();
@@ -154,13 +165,16 @@ pub(crate) fn settle<'a>(world: World<'a>, traced: &[Traced<'a>]) -> Plan {
     Plan { outcome: Outcome::new(applied, failed, verified.files(), notes), verified, read }
 }
 
-fn rewrites_of<'t, 'a>(ops: &'t [Trace<'a>]) -> Result<Vec<(&'t Op, &'t Rewrite<'a>)>, Refusal> {
+fn rewrites_of<'t, 'a>(
+    ops: &'t [Trace<'a>],
+    overrule: impl Fn(usize) -> Option<Result<&'t Rewrite<'a>, &'t Refusal>>,
+) -> Result<Vec<(&'t Op, &'t Rewrite<'a>)>, Refusal> {
     if ops.is_empty() {
         return Err(Refusal::new(Code::InvalidOp, "the entry has no ops"));
     }
-    let rewrite = |trace: &'t Trace<'a>| {
-        let rewrite = trace.rewrite.as_ref().map_err(Clone::clone)?;
+    let rewrite = |(index, trace): (usize, &'t Trace<'a>)| {
+        let rewrite = overrule(index).unwrap_or(trace.rewrite.as_ref()).map_err(Clone::clone)?;
         Ok(trace.found.as_ref().map(|(op, _)| (*op, rewrite)))
     };
-    ops.iter().map(rewrite).filter_map(Result::transpose).collect()
+    ops.iter().enumerate().map(rewrite).filter_map(Result::transpose).collect()
 }

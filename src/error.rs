@@ -82,6 +82,12 @@ pub enum Error {
     /// `copyback dev` cannot start or go on.
     #[error("{0}")]
     Editor(String),
+    /// The page that is to confirm the edits cannot be loaded.
+    #[error("cannot look at the page that --confirm names: {0}")]
+    NoPage(String),
+    /// Ctrl-C was pressed while the page was being asked.
+    #[error("interrupted; nothing was written")]
+    Interrupted,
 }
 
 impl Error {

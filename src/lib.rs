@@ -28,6 +28,7 @@
 mod checks;
 mod cli;
 mod commit;
+mod confirm;
 mod corpus;
 mod digest;
 mod editor;

@@ -61,7 +61,17 @@ pub(crate) const FALLBACK_FILE_BYTES: usize = 4 * MIB;
 pub(crate) const EDITOR_BODY_BYTES: usize = 16 * MIB;
 /// Refused edits that the editor keeps for a developer.
 pub(crate) const WISHES: usize = 500;
-/// Bytes in a page for `survey`.
+/// How long a dev server that answers gets to show a change, unless `--confirm-wait` says.
+pub(crate) const CONFIRM_WAIT: std::time::Duration = std::time::Duration::from_secs(20);
+/// Candidates for all of one text that are tried on the page, and as many for its parts.
+pub(crate) const CANDIDATES: usize = 200;
+/// Candidates that one trial marks.
+pub(crate) const MARKS: usize = 2_000;
+/// Trials in search of one batch's origins and spellings.
+pub(crate) const TRIALS: usize = 24;
+/// Tried candidates that a refusal lists.
+pub(crate) const PLACES_TRIED: usize = 12;
+/// Bytes in a page for `survey` or `--confirm`.
 pub(crate) const PAGE_BYTES: usize = 16 * MIB;
 /// Texts in a page for `survey`.
 pub(crate) const PAGE_TEXTS: usize = 10_000;

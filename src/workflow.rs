@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::checks::{Gate, Servers};
 use crate::commit::{Journal, Lock, Stop, Write};
+use crate::confirm::{self, Hearing, Looker, Witness};
 use crate::engine::{self, Plan};
 use crate::error::Error;
 use crate::fallback::Fallback;
@@ -22,6 +23,8 @@ pub(crate) struct Options {
     /// Run the project's checks, and take back each entry that breaks one
     #[arg(long)]
     pub check: bool,
+    #[command(flatten)]
+    pub confirm: confirm::Options,
     /// A shell command that proposes edits for each refused entry
     #[arg(long, value_name = "CMD")]
     pub fallback: Option<String>,
@@ -42,7 +45,8 @@ impl Options {
             ("--fallback-timeout", self.fallback_timeout.map(|seconds| seconds.to_string())),
         ];
         let values = values.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?]));
-        self.check.then(|| "--check".to_owned()).into_iter().chain(values.flatten()).collect()
+        let check = self.check.then(|| "--check".to_owned());
+        check.into_iter().chain(self.confirm.words()).chain(values.flatten()).collect()
     }
 
     fn fallback(&self) -> Option<Fallback<'_>> {
@@ -100,6 +104,7 @@ pub(crate) struct Workflow {
     root: PathBuf,
     options: Options,
     servers: Servers,
+    witness: Option<Witness>,
     project: Kept,
 }
 
@@ -107,10 +112,16 @@ impl Workflow {
     pub fn new(root: &Path, options: Options) -> Self {
         Self {
             root: root.to_owned(),
+            witness: options.confirm.witness(),
             options,
             servers: Servers::default(),
             project: Kept::new(root, engine::open),
         }
+    }
+
+    /// From now on, a write stays only if the page that `looker` loads shows it.
+    pub fn confirm_with(&mut self, looker: Box<dyn Looker + Send>) {
+        self.witness = Some(self.options.confirm.witness_with(looker));
     }
 
     /// The project as it was when last looked at, or as it is now after [`Workflow::changed`].
@@ -128,7 +139,7 @@ impl Workflow {
     pub fn preview(&mut self, request: &Request) -> Result<Plan, Error> {
         let project = self.project.get()?;
         let replayed = Journal::read(project.root())?.replayed(project.root(), request)?;
-        plan(project, request, &replayed)
+        plan(request, &replayed, |rest| engine::plan(project, rest))
     }
 
     pub fn run(&mut self, request: &Request) -> Result<Outcome, Error> {
@@ -154,8 +165,12 @@ impl Workflow {
         let Some(lock) = lock else { return Ok(Report::busy(request)) };
         let gate = self.options.check.then(|| Gate::new(lock.root(), &mut self.servers, deadline));
         let (gate, project) = (gate.transpose()?, &mut self.project);
-        let mut run = Run { request, project, veto, gate, lock, tally: Tally::default() };
+        let hearing = self.witness.as_mut().map(|witness| witness.hear(deadline));
+        let mut run = Run { request, project, veto, gate, hearing, lock, tally: Tally::default() };
         run.apply()?;
+        if let Some(hearing) = run.hearing.take() {
+            run.tally.notes.extend(hearing.close());
+        }
         if let Some(fallback) = self.options.fallback() {
             run.fall_back(&fallback, deadline);
         }
@@ -170,6 +185,7 @@ struct Run<'a, 'v> {
     veto: &'a mut Veto<'v>,
     lock: Lock,
     gate: Option<Gate<'a>>,
+    hearing: Option<Hearing<'a>>,
     tally: Tally,
 }
 
@@ -195,7 +211,7 @@ impl Run<'_, '_> {
         loop {
             let rest = self.request.only(|id| !self.tally.failed.contains_key(id));
             let replayed = self.lock.journal().replayed(self.lock.root(), &rest)?;
-            let plan = plan(self.project.fresh()?, &rest, &replayed)?;
+            let plan = plan(&rest, &replayed, |rest| self.plan(rest))?;
             let mut left_out = (self.veto)(&plan, Author::Engine);
             left_out.retain(|(id, _)| plan.outcome.applied_entry_ids.contains(id));
             self.tally.vetoed.extend(left_out.iter().map(|(id, _)| id.clone()));
@@ -203,7 +219,8 @@ impl Run<'_, '_> {
                 let mut fresh = plan.outcome.applied_entry_ids.clone();
                 fresh.retain(|id| !replayed.contains(id));
                 let refusal = match self.write(&plan, &fresh) {
-                    Ok(()) => return Ok(()),
+                    Ok(true) => return Ok(()),
+                    Ok(false) => continue,
                     Err(Stop::Fault(error)) => return Err(error),
                     Err(Stop::Refused(refusal)) => refusal,
                 };
@@ -225,23 +242,41 @@ impl Run<'_, '_> {
         }
     }
 
-    /// Writes a plan whose changes are those of the entries `ids`, and tallies it.
-    fn write(&mut self, plan: &Plan, ids: &[String]) -> Result<(), Stop> {
+    fn plan(&mut self, request: &Request) -> Result<Plan, Error> {
+        match &mut self.hearing {
+            Some(hearing) => hearing.plan(&mut self.lock, self.project, request),
+            None => engine::plan(self.project.fresh()?, request),
+        }
+    }
+
+    /// Writes a plan whose changes are those of the entries `ids`, and tallies it. It is `false`,
+    /// and nothing is written, where the page has shown that the plan must be made again.
+    fn write(&mut self, plan: &Plan, ids: &[String]) -> Result<bool, Stop> {
         let Plan { outcome, verified, .. } = plan;
         if !verified.changes().is_empty() {
             let write = Write::of(self.request, ids);
-            match &mut self.gate {
-                Some(gate) => {
-                    self.tally.notes.extend(gate.commit(&mut self.lock, verified, &write)?)
+            let lock = &mut self.lock;
+            match (&mut self.hearing, &mut self.gate) {
+                (None, None) => lock.commit(verified, write)?,
+                (None, Some(gate)) => self.tally.notes.extend(gate.commit(lock, verified, &write)?),
+                (Some(hearing), gate) => {
+                    let trial = hearing.try_out(lock, verified, write.clone(), ids)?;
+                    match (trial, gate) {
+                        (None, _) => return Ok(false),
+                        (Some(trial), None) => lock.keep(trial)?,
+                        (Some(trial), Some(gate)) => {
+                            hearing.take_back(lock, trial)?;
+                            self.tally.notes.extend(gate.commit(lock, verified, &write)?);
+                        }
+                    }
                 }
-                None => self.lock.commit(verified, write)?,
             }
             self.tally.writes.push(verified.clone());
         }
         self.tally.applied.extend_from_slice(&outcome.applied_entry_ids);
         self.tally.notes.extend_from_slice(&outcome.notes);
         self.record_failures(plan);
-        Ok(())
+        Ok(true)
     }
 
     fn record_failures(&mut self, plan: &Plan) {
@@ -284,7 +319,16 @@ impl Run<'_, '_> {
 
     /// Says whether these entries could be written, and leaves nothing of them.
     fn probe(&mut self, ids: &HashSet<&str>) -> Result<(), Stop> {
-        let plan = engine::plan(self.project.fresh()?, &self.request.only(|id| ids.contains(id)))?;
+        let request = self.request.only(|id| ids.contains(id));
+        let plan = self.plan(&request)?;
+        if let Some(hearing) = self.hearing.as_mut().filter(|_| !plan.verified.changes().is_empty())
+        {
+            let (lock, applied) = (&mut self.lock, &plan.outcome.applied_entry_ids);
+            match hearing.try_out(lock, &plan.verified, Write::default(), applied)? {
+                Some(trial) => hearing.take_back(lock, trial)?,
+                None => return self.probe(ids),
+            }
+        }
         match &mut self.gate {
             _ if plan.verified.changes().is_empty() => Ok(()),
             Some(gate) => gate.probe(&mut self.lock, &plan.verified),
@@ -350,14 +394,14 @@ impl Run<'_, '_> {
 
 /// Plans all entries but the `replayed` ones, which count as applied.
 fn plan(
-    project: &mut Project,
     request: &Request,
     replayed: &HashSet<String>,
+    planner: impl FnOnce(&Request) -> Result<Plan, Error>,
 ) -> Result<Plan, Error> {
     if replayed.is_empty() {
-        return engine::plan(project, request);
+        return planner(request);
     }
-    let mut plan = engine::plan(project, &request.only(|id| !replayed.contains(id)))?;
+    let mut plan = planner(&request.only(|id| !replayed.contains(id)))?;
     let Outcome { failed, files, mut notes, .. } = plan.outcome;
     let ids = || request.ids().map(str::to_owned);
     let again = ids().filter(|id| replayed.contains(id));

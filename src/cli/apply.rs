@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, Root, print};
+use super::{Exit, Root, interrupt, print};
 use crate::engine::Plan;
 use crate::error::Error;
 use crate::impeccable::Buffer;
@@ -24,10 +24,10 @@ pub(super) struct Apply {
     #[arg(long, conflicts_with = "input")]
     pending: bool,
     /// Print the result, and write nothing
-    #[arg(long, conflicts_with_all = ["check", "fallback"])]
+    #[arg(long, conflicts_with_all = ["check", "fallback", "server"])]
     dry_run: bool,
     /// Print a unified diff in place of the JSON, and write nothing
-    #[arg(long, conflicts_with_all = ["check", "fallback"])]
+    #[arg(long, conflicts_with_all = ["check", "fallback", "server"])]
     diff: bool,
     #[command(flatten)]
     options: Options,
@@ -43,9 +43,10 @@ impl Apply {
             print::remarks(&plan.outcome);
             return Ok(Exit::from(&plan.outcome));
         }
+        interrupt::during_trials(&self.options);
         let (outcome, exit) = match self.outcome() {
             Ok(outcome) => (outcome.clone(), Exit::from(&outcome)),
-            Err(error) => (Outcome::fault(&error), Exit::Fault),
+            Err(error) => (Outcome::fault(&error), Exit::from(&error)),
         };
         print::json(&outcome);
         Ok(exit)

@@ -1,6 +1,6 @@
 //! `copyback edit`
 
-use super::{Exit, Root, print};
+use super::{Exit, Root, interrupt, print};
 use crate::error::Error;
 use crate::impeccable::{Batch, compose};
 use crate::outcome::Failure;
@@ -26,7 +26,7 @@ pub(super) struct Edit {
     #[arg(long, value_name = "SELECTOR", value_parser = crate::impeccable::check_selector)]
     at: Option<String>,
     /// Print the diff, and write nothing
-    #[arg(long, conflicts_with_all = ["check", "fallback"])]
+    #[arg(long, conflicts_with_all = ["check", "fallback", "server"])]
     dry_run: bool,
     #[command(flatten)]
     options: Options,
@@ -43,6 +43,7 @@ impl Edit {
             self.at.as_deref(),
         ))?
         .request(&self.root.path);
+        interrupt::during_trials(&self.options);
         let mut workflow = Workflow::new(&self.root.path, self.options.clone());
         let (diff, mut outcome) = if self.dry_run {
             let plan = workflow.preview(&request)?;

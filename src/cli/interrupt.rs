@@ -4,9 +4,22 @@ use std::process;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::print;
+use crate::confirm;
+use crate::workflow::Options;
 
 /// The status of a process that Ctrl-C has cut short.
 pub(super) const CUT_SHORT: i32 = 130;
+
+/// With `--confirm`, the first Ctrl-C takes the trial in hand back before the command ends.
+pub(super) fn during_trials(options: &Options) {
+    if options.confirm.server.is_some() {
+        let _ = ctrlc::set_handler(|| {
+            if !confirm::interrupt::ask() {
+                process::exit(CUT_SHORT);
+            }
+        });
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Mode {

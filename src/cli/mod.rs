@@ -99,6 +99,13 @@ enum Exit {
     Done = 0,
     Refused = 1,
     Fault = 2,
+    CutShort = interrupt::CUT_SHORT as isize,
+}
+
+impl From<&Error> for Exit {
+    fn from(error: &Error) -> Self {
+        if matches!(error, Error::Interrupted) { Self::CutShort } else { Self::Fault }
+    }
 }
 
 impl From<&Outcome> for Exit {
@@ -129,7 +136,7 @@ pub fn run() -> ExitCode {
     };
     let exit = result.unwrap_or_else(|error| {
         print::fault(&error);
-        Exit::Fault
+        Exit::from(&error)
     });
     ExitCode::from(exit as u8)
 }

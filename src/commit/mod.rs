@@ -148,7 +148,7 @@ impl Lock {
 
     pub fn take_back(&mut self, Trial(record): Trial) -> Result<(), Error> {
         for path in self.roll_back(&record)? {
-            self.notes.push(format!("{path} was edited while a check ran, and is left as it is"));
+            self.notes.push(format!("{path} was edited during a trial, and is left as it is"));
         }
         Ok(())
     }

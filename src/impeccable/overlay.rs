@@ -8,10 +8,10 @@ use std::io::Cursor;
 use ego_tree::iter::Edge;
 use ego_tree::{NodeId, NodeRef};
 use html5ever::serialize::{HtmlSerializer, SerializeOpts, Serializer};
-use html5ever::tendril::TendrilSink;
-use scraper::{ElementRef, Html, HtmlTreeSink, Node};
+use scraper::{ElementRef, Html, Node};
 
 use super::compose::{Container, Hint, Op, Step};
+use crate::confirm::parse_html;
 use crate::error::Error;
 use crate::limits;
 
@@ -52,22 +52,7 @@ enum Content {
 
 impl Page {
     pub fn parse(html: &str) -> Result<Self, Error> {
-        let sink = HtmlTreeSink::new(Html::new_document());
-        let mut parser = html5ever::parse_document(sink, Default::default());
-        // Parsing takes time in the square of the depth, so the depth is watched on the way.
-        for piece in html.split_inclusive('>') {
-            parser.process(piece.into());
-            let tree = &parser.tokenizer.sink.sink.0.borrow().tree;
-            if tree
-                .nodes()
-                .next_back()
-                .and_then(|node| node.ancestors().nth(limits::PATH_STEPS))
-                .is_some()
-            {
-                return Err(Error::Limit { what: "the page's depth", limit: limits::PATH_STEPS });
-            }
-        }
-        Ok(Self(parser.finish()))
+        parse_html(html).map(Self)
     }
 
     /// Every text that can be edited, with those of an element before those of its children.

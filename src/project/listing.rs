@@ -43,19 +43,25 @@ fn change_time(metadata: &Metadata) -> Option<Duration> {
 
 /// The source files under `root`, sorted. Links are not followed, so none lies outside it.
 pub(crate) fn list(root: &Path) -> Vec<(Box<str>, Language)> {
-    list_stamped(root, |_| None).into_iter().map(|(path, language, _)| (path, language)).collect()
+    list_by(root, Language::of)
 }
 
-pub(super) fn list_stamped(
+/// Like [`list`], for the files whose path `kind_of` knows.
+pub(crate) fn list_by<K: Send>(root: &Path, kind_of: fn(&str) -> Option<K>) -> Vec<(Box<str>, K)> {
+    list_stamped(root, kind_of, |_| None).into_iter().map(|(path, kind, _)| (path, kind)).collect()
+}
+
+pub(super) fn list_stamped<K: Send>(
     root: &Path,
+    kind_of: fn(&str) -> Option<K>,
     stamp: fn(&DirEntry) -> Option<Stamp>,
-) -> Vec<(Box<str>, Language, Option<Stamp>)> {
+) -> Vec<(Box<str>, K, Option<Stamp>)> {
     let (sender, receiver) = mpsc::channel();
     walk(root).build_parallel().run(|| {
         let sender = sender.clone();
         Box::new(move |entry| {
             if let Ok(entry) = entry
-                && let Some((path, language)) = source_file(root, &entry)
+                && let Some((path, language)) = source_file(root, &entry, kind_of)
             {
                 _ = sender.send((path, language, stamp(&entry)));
             }
@@ -84,14 +90,18 @@ fn walk(root: &Path) -> WalkBuilder {
     walk
 }
 
-fn source_file(root: &Path, entry: &DirEntry) -> Option<(Box<str>, Language)> {
+fn source_file<K>(
+    root: &Path,
+    entry: &DirEntry,
+    kind_of: fn(&str) -> Option<K>,
+) -> Option<(Box<str>, K)> {
     entry.file_type().filter(|kind| kind.is_file())?;
     let path = entry
         .path()
         .to_str()?
         .get(root.as_os_str().len()..)?
         .trim_start_matches(std::path::MAIN_SEPARATOR);
-    let language = Language::of(path).filter(|_| is_copy(path))?;
+    let language = kind_of(path).filter(|_| is_copy(path))?;
     Some((path.replace(std::path::MAIN_SEPARATOR, "/").into(), language))
 }
 

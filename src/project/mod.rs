@@ -28,7 +28,7 @@ use crate::refusal::{Code, Refusal};
 pub(crate) use app::{App, Conventions, Role, Signs};
 pub(crate) use catalogs::{is_language_tag, language_of};
 pub(crate) use kept::Kept;
-pub(crate) use listing::{folders, is_generated, list};
+pub(crate) use listing::{folders, is_generated, list, list_by};
 pub(crate) use packages::package_name;
 pub(crate) use search::Query;
 
@@ -70,7 +70,7 @@ struct File {
 
 impl File {
     fn text(&self, root: &Path) -> Result<&str, &Unreadable> {
-        self.text.get_or_init(|| decode(read(root, self, &mut Vec::new())?)).as_deref()
+        self.text.get_or_init(|| read_text(root, &self.path)).as_deref()
     }
 
     fn module(&self, id: FileId, language: Language, root: &Path) -> Result<&Module, &Unreadable> {
@@ -145,7 +145,8 @@ impl Project {
             package_length: OnceLock::new(),
             imports: OnceLock::new(),
         };
-        let files = listing::list_stamped(&root, stamp).into_iter().map(file).collect();
+        let files =
+            listing::list_stamped(&root, Language::of, stamp).into_iter().map(file).collect();
         Ok(Self { root, files, ..Self::default() })
     }
 
@@ -248,12 +249,16 @@ impl Project {
     }
 }
 
+/// The text of the file at `path`, within the limit of size.
+pub(crate) fn read_text(root: &Path, path: &str) -> Result<String, Unreadable> {
+    decode(read(root, path, &mut Vec::new())?)
+}
+
 /// The bytes of a file, or its first ones if it is far past the limit.
-fn read<'b>(root: &Path, file: &File, buffer: &'b mut Vec<u8>) -> Result<&'b [u8], Unreadable> {
+fn read<'b>(root: &Path, path: &str, buffer: &'b mut Vec<u8>) -> Result<&'b [u8], Unreadable> {
     buffer.clear();
     let most = 8 * limits::FILE_BYTES as u64;
-    let read =
-        fs::File::open(root.join(&*file.path)).and_then(|file| file.take(most).read_to_end(buffer));
+    let read = fs::File::open(root.join(path)).and_then(|file| file.take(most).read_to_end(buffer));
     read.map_err(|error| Unreadable::Io(error.kind()))?;
     Ok(buffer)
 }

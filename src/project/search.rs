@@ -186,7 +186,7 @@ impl Project {
                 return inspect(id, text.as_bytes(), found);
             }
             BUFFER.with_borrow_mut(|buffer| {
-                let Ok(bytes) = read(root, file, buffer) else { return };
+                let Ok(bytes) = read(root, &file.path, buffer) else { return };
                 inspect(id, searchable(bytes).as_bytes(), found);
                 if kept.fetch_add(bytes.len(), Ordering::Relaxed) < KEPT_BYTES {
                     file.text.get_or_init(|| decode(bytes));

@@ -50,6 +50,12 @@ impl Verified {
         Self { shares, ..self }
     }
 
+    /// Adds changes to other files, for which only the running page can vouch. They go to the disk
+    /// as a trial.
+    pub fn with_trial_of(self, changes: Vec<FileChange>, shares: Vec<Share>) -> Self {
+        Self::new([self.changes, changes].concat()).with_shares([self.shares, shares].concat())
+    }
+
     pub fn shares(&self) -> &[Share] {
         &self.shares
     }

@@ -14,7 +14,7 @@ mod tests;
 use std::ops::Range;
 
 pub(crate) use decode::{decode, decode_with_map};
-pub(crate) use diff::changed_words;
+pub(crate) use diff::{Hunk, changed_words};
 pub(crate) use encode::{encode, encode_in_place, string_literal};
 pub(crate) use figure::Figure;
 
