@@ -14,7 +14,7 @@ use crate::outcome::{Failure, Outcome};
 use crate::project::Project;
 use crate::refusal::{Code, Refusal};
 use crate::request::{Asked, Op, Request, Target};
-use crate::rewrite::{self, Rewrite, Verified};
+use crate::rewrite::{self, Languages, Rewrite, Verified};
 
 /// What applying a batch would do.
 #[derive(Clone, Debug)]
@@ -68,6 +68,17 @@ pub(crate) fn plan_each(
     })
 }
 
+/// The text of the request's first op in each of its languages, if it is found.
+pub(crate) fn languages(
+    project: &mut Project,
+    request: &Request,
+) -> Result<Option<Languages>, Error> {
+    trace(project, request, |world, entries| {
+        let (op, inquiry) = entries.first()?.1.first()?.found.as_ref()?;
+        Some(Languages::of(world, op, inquiry.verdict.as_ref().ok()?))
+    })
+}
+
 /// Locates and rewrites each op against the source as it is, and hands all to `finish`.
 pub(crate) fn trace<T: Send>(
     project: &mut Project,
@@ -111,6 +122,7 @@ fn trace_entries<'a>(world: World<'a>, request: &'a Request) -> Vec<Traced<'a>> 
             if !rewrite.writes.is_empty() && pages.of(op).is_repeated(way) {
                 rewrite.note_repeats(&op.old);
             }
+            rewrite.add_translations(world, op, way)?;
             Ok(rewrite)
         });
         Trace { found: Some((op, inquiry)), rewrite }

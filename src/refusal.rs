@@ -140,3 +140,14 @@ pub(crate) fn quoted(text: &str) -> String {
     }
     format!("{line:?}")
 }
+
+/// The first few of `names` for a message, and how many more there are.
+pub(crate) fn listed(names: &[&str]) -> String {
+    const MOST: usize = 3;
+    match names.split_at_checked(MOST) {
+        Some((first, rest)) if !rest.is_empty() => {
+            format!("{} and {} more", first.join(", "), rest.len())
+        }
+        _ => names.join(", "),
+    }
+}

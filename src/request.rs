@@ -65,6 +65,17 @@ pub(crate) struct Op {
     pub witnesses: Vec<Witness>,
     /// The candidate that a person chose, of those that a refusal listed.
     pub chosen: Option<Place>,
+    /// Edits of the same message in other languages, which are written with it or not at all.
+    pub translations: Vec<Retranslation>,
+}
+
+/// A retyped translation: the `language`, `file` and `text` that it was listed with, and its new text.
+#[derive(Clone, Debug, serde::Deserialize)]
+pub(crate) struct Retranslation {
+    pub language: String,
+    pub file: String,
+    pub old: String,
+    pub new: String,
 }
 
 /// Which words of an element an op retypes.
@@ -245,6 +256,11 @@ impl Op {
         if old.trim().is_empty() {
             return Err(Refusal::new(Code::InvalidOp, "an op has no `originalText`"));
         }
+        Self::check_texts(old, new)?;
+        self.translations.iter().try_for_each(|other| Self::check_texts(&other.old, &other.new))
+    }
+
+    fn check_texts(old: &str, new: &str) -> Result<(), Refusal> {
         if old.len().max(new.len()) > limits::TEXT_BYTES {
             let reason = format!("a text is longer than the limit of {} bytes", limits::TEXT_BYTES);
             return Err(Refusal::new(Code::Limit, reason));

@@ -7,6 +7,7 @@ use super::value::{Arguments, Foreign, Value};
 use super::{Evaluator, Facts, Mount, Scope, World};
 use crate::ir::{FileId, Literal, Site};
 use crate::project::{App, Conventions};
+use crate::text::message::Syntax;
 
 /// A framework or a library. Each method answers `None`, or nothing, for what is not its own.
 ///
@@ -50,6 +51,11 @@ pub(crate) trait Framework: Conventions {
         _name: &'a str,
         _scope: &'a Scope<'a>,
     ) -> Option<Value<'a>> {
+        None
+    }
+
+    /// An export of a module that it generates into the project, and that is better modelled than read.
+    fn generated<'a>(&self, _vm: &mut Evaluator<'a>, _import: Import<'a>) -> Option<Value<'a>> {
         None
     }
 
@@ -138,6 +144,8 @@ pub(crate) enum Consequence<'a> {
     Breaks(String, Site),
     /// The user should be told.
     Note(String),
+    /// It is a message in this language, and these are its translations, in this syntax.
+    IsMessage { language: Option<&'a str>, translations: Vec<&'a Literal>, syntax: Option<Syntax> },
 }
 
 impl<'a> World<'a> {

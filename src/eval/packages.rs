@@ -44,6 +44,13 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Whether a framework knows a member of `foreign` that gives a message.
+    pub(super) fn translates(&mut self, foreign: &'a Foreign<'a>) -> bool {
+        self.world
+            .models_of(foreign.package)
+            .any(|model| model.member(self, foreign, "t").is_some())
+    }
+
     pub(super) fn call_foreign(
         &mut self,
         callee: &'a Foreign<'a>,
@@ -105,8 +112,10 @@ impl<'a> Evaluator<'a> {
         source: &'a str,
         name: &'a str,
     ) -> Option<Value<'a>> {
-        (source.contains("paraglide") || source == "content-collections")
-            .then(|| self.package_export(from, source, name))
+        let import = Import { from, module: source, name };
+        self.ask(from, |framework, this| framework.generated(this, import)).or_else(|| {
+            (source == "content-collections").then(|| self.package_export(from, source, name))
+        })
     }
 }
 

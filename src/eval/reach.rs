@@ -62,9 +62,8 @@ impl<'a> Evaluator<'a> {
 
     fn name_may_reach(&mut self, name: &'a str, closure: &'a Closure<'a>) -> bool {
         let (scope, project) = (closure.scope, self.world.project);
-        let translates = name.starts_with("use")
-            || name.starts_with(['$', '%'])
-            || matches!(name, "t" | "_" | "m" | "i18n" | "gettext");
+        // A hook, a store or a lowerer's function may bring a value that is not named.
+        let is_door = name.starts_with("use") || name.starts_with(['$', '%']);
         let Some((value, home)) = scope.find(name).or_else(|| scope.find(name.strip_prefix('$')?))
         else {
             let is_request = name == "%with_assigns"
@@ -73,7 +72,7 @@ impl<'a> Evaluator<'a> {
                         || self.shared_global(name, scope.file).is_some());
             // Nuxt imports names by itself, and a template sees all of its instance.
             let is_automatic = self.watch.has_readers && project.depends_on(scope.file, "nuxt");
-            return (translates && self.has_side_door())
+            return (self.has_side_door() && (is_door || self.is_framework_global(name, closure)))
                 || is_request
                 || is_automatic
                 || scope.find(WITH).is_some_and(|(instance, _)| self.value_may_reach(instance));
@@ -85,19 +84,20 @@ impl<'a> Evaluator<'a> {
         match import.map(|import| project.resolve(scope.file, &import.source)) {
             // A file that hands a watched value on is explored too, unless it only translates.
             Some(Some(file)) if !self.agenda.covers(file) => {
-                let is_other_hook = name.starts_with("use")
-                    && self.watch.has_messages
-                    && !self.watch.has_readers
-                    && !self.agenda.has_stores()
-                    && !project.may_translate(file);
-                translates && self.has_side_door() && !is_other_hook
+                let is_shared = self.watch.has_readers || self.agenda.has_stores();
+                (is_door && is_shared) || (self.watch.has_messages && project.may_translate(file))
             }
-            Some(None) if self.watch.has_readers || (translates && self.has_side_door()) => true,
+            Some(None) if self.watch.has_readers || (is_door && self.has_side_door()) => true,
             _ => {
                 !matches!(self.force(value), Value::Closure(own) if ptr::eq(own, closure))
                     && self.value_may_reach(value)
             }
         }
+    }
+
+    fn is_framework_global(&mut self, name: &'a str, closure: &'a Closure<'a>) -> bool {
+        self.ask(closure.scope.file, |framework, this| framework.global(this, name, closure.scope))
+            .is_some()
     }
 
     /// Whether a watched literal can come out of a framework: as a message, data or a context.
@@ -123,6 +123,10 @@ impl<'a> Evaluator<'a> {
                     let fields =
                         self.fields(*option).known.into_iter().map(|(field, _)| field.value);
                     fields.chain(self.get(*option, CALL)).collect()
+                }
+                // As in `i18n.t(…)`.
+                Value::Foreign(foreign) if self.watch.has_messages && self.translates(foreign) => {
+                    return true;
                 }
                 Value::Foreign(foreign) => foreign.given.to_vec(),
                 Value::Node(node) => vec![node.props],

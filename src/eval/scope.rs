@@ -71,7 +71,7 @@ impl<'a> Evaluator<'a> {
     pub fn import(&mut self, from: FileId, source: &'a str, name: &'a str) -> Value<'a> {
         match self.world.project.resolve(from, source) {
             // Code that a tool generated into the project is better modelled than read.
-            Some(_) if let Some(modelled) = self.generated_export(from, source, name) => modelled,
+            _ if let Some(modelled) = self.generated_export(from, source, name) => modelled,
             Some(file) if name == "*" => Value::Module(file),
             Some(file) => self.export(file, name).unwrap_or(Value::UNKNOWN),
             None => self.package_export(from, source, name),

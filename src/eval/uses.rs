@@ -131,6 +131,7 @@ impl<'a> Evaluator<'a> {
     /// Watches only `literals`, as if nothing had been explored.
     pub fn start_watching(&mut self, literals: Vec<&'a Literal>, new_text: &str) {
         self.agenda.start_over();
+        self.memos.clear();
         self.watch(literals, new_text);
     }
 

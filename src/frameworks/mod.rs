@@ -4,16 +4,22 @@ mod astro;
 mod bundler;
 mod catalogs;
 mod content;
+mod docusaurus_translate;
 mod gatsby;
+mod gettext;
 mod helmet;
-mod i18n;
+mod i18next;
 mod kits;
+mod lingui;
 mod messages;
 mod next;
+mod next_intl;
 mod nuxt;
+mod paraglide;
 mod phoenix;
 mod queries;
 mod react;
+mod react_intl;
 mod react_router;
 mod routing;
 mod site;
@@ -21,11 +27,14 @@ mod solid;
 mod stores;
 mod styling;
 mod svelte;
+mod svelte_i18n;
 mod sveltekit;
 mod table;
 mod tanstack_router;
+mod tolgee;
 mod utilities;
 mod vue;
+mod vue_i18n;
 mod vue_router;
 
 use crate::eval::Framework;
@@ -34,7 +43,16 @@ use crate::project::Conventions;
 /// Of two that answer one question, the earlier wins.
 pub(crate) const ALL: &[&dyn Framework] = &[
     // Translation.
-    &i18n::Translation,
+    &i18next::I18next,
+    &next_intl::NextIntl,
+    &react_intl::ReactIntl,
+    &lingui::Lingui,
+    &tolgee::Tolgee,
+    &vue_i18n::VueI18n,
+    &svelte_i18n::SvelteI18n,
+    &paraglide::Paraglide,
+    &docusaurus_translate::Translate,
+    &gettext::InPhoenix,
     // Routers.
     &next::Next,
     &nuxt::Nuxt,

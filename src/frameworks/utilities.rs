@@ -1,6 +1,6 @@
 //! Functions of common packages that only rearrange or copy what they are given.
 
-use crate::eval::{Arguments, Evaluator, Foreign, Framework, Value};
+use crate::eval::{Arguments, Evaluator, Foreign, Framework, Sink, Value};
 use crate::project::Conventions;
 
 /// They give a copy.
@@ -32,6 +32,16 @@ impl Framework for Utilities {
         match name {
             _ if callee.is_result => None,
             "debounce" | "throttle" | "memoize" | "once" => Some(arguments.at(0)),
+            "get" => {
+                let path = vm.known(arguments.at(1))?;
+                let names: Vec<_> = path.split('.').collect();
+                // A key that has the dots itself comes first.
+                let found = vm
+                    .get(arguments.at(0), path)
+                    .unwrap_or_else(|| vm.path(arguments.at(0), &names));
+                vm.note_sink(arguments.at(1), Sink::Lookup);
+                (!path.contains('[')).then(|| vm.or_default(found, arguments.at(2)))
+            }
             _ if COPYING.contains(&name) => Some(arguments.at(0)),
             _ if SELECTING.contains(&name) => {
                 let items = vm.items(arguments.at(0));

@@ -61,7 +61,7 @@ fn asked(entry: &Value, fuller: &Value, op: &Value, page: Option<&str>) -> Asked
 fn identity(entry: &Value, op: &Value) -> String {
     let mut parts =
         vec![&entry["id"], &entry["pageUrl"], &op["ref"], &op["originalText"], &op["newText"]];
-    parts.extend(["attribute", "chosen"].iter().filter_map(|key| op.get(key)));
+    parts.extend(["attribute", "chosen", "translations"].iter().filter_map(|key| op.get(key)));
     digest::short(json!(parts).to_string())
 }
 
@@ -139,6 +139,10 @@ impl<'j> Sent<'j> {
         }
         let last_seen = self.get("leaf")["originalText"].as_str();
         let is_saved_twice = last_seen.is_some_and(|seen| squash(seen) != squash(&old));
+        let translations = serde_json::from_value::<Option<_>>(self.op["translations"].clone())
+            .map_err(|fault| {
+                Refusal::new(Code::InvalidOp, format!("an op's `translations`: {fault}"))
+            })?;
         let mut observation = Op {
             is_saved_twice,
             page: page.map(str::to_owned),
@@ -147,6 +151,7 @@ impl<'j> Sent<'j> {
             new,
             hint: self.hint(),
             chosen: place(&self.op["chosen"]),
+            translations: translations.unwrap_or_default(),
             ..Op::default()
         };
         if matches!(target, Target::Title | Target::Meta(_)) {

@@ -12,6 +12,11 @@ impl Literal {
         matches!(self.form, Form::Markup(_) | Form::Markdown { .. }) && self.key.is_none()
     }
 
+    /// Whether it is a string in code, and no text or attribute of markup.
+    pub fn is_string(&self) -> bool {
+        matches!(self.form, Form::String(..))
+    }
+
     /// The literal at `site`, whose source is `raw`.
     pub fn new(site: Site, form: Form, raw: &str) -> Self {
         Self { site, form, value: text::decode(form, raw).into(), key: None, among_numbers: false }

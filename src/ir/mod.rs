@@ -26,6 +26,8 @@ pub(crate) const WITH: &str = "%with";
 pub(crate) const FRONT_MATTER: &str = "frontmatter";
 /// The export that holds a component's own translations.
 pub(crate) const MESSAGES: &str = "%messages";
+/// The key under which a PO file keeps a translation that is marked as in doubt.
+pub(crate) const FUZZY: &str = "%fuzzy";
 
 /// A file's place in the project's sorted list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

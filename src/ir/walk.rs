@@ -93,6 +93,24 @@ impl Expr {
         properties.iter().rfind(is_named).map(Property::value)
     }
 
+    /// The value that an element gives to its prop `name`.
+    pub fn prop(&self, name: &str) -> Option<&Self> {
+        self.properties().iter().rfind(|prop| prop.name() == Some(name)).map(Property::value)
+    }
+
+    /// For a component's element, its name as written.
+    pub fn component(&self) -> Option<&str> {
+        let Kind::Element(element) = &self.kind else { return None };
+        if let Tag::Named(name) = &element.tag { Some(name) } else { None }
+    }
+
+    /// The items of a list, or else itself: each without the braces that markup has around it.
+    pub fn contents(&self) -> impl Iterator<Item = &Self> {
+        let items =
+            if let Kind::List(items) = &self.kind { items } else { std::slice::from_ref(self) };
+        items.iter().map(|item| if let Kind::Show(inner, _) = &item.kind { inner } else { item })
+    }
+
     /// For a call, the name of the function or method, with the arguments.
     pub fn called(&self) -> Option<(&str, &[Self])> {
         let Kind::Call(callee, arguments) = &self.kind else { return None };

@@ -8,7 +8,7 @@ use super::way::{Finding, Way};
 use super::witness::Witnesses;
 use crate::eval::{Evaluator, Mount};
 use crate::ground::{Assumption, Assumptions};
-use crate::project::{Project, language_of};
+use crate::project::{Project, serves};
 use crate::request::{Hint, Op, Position, Saw};
 
 /// What ruled a way out.
@@ -58,10 +58,9 @@ impl<'e, 'a> Judge<'e, 'a> {
                 });
             }
         }
-        let language =
-            |way: &Way| way.finding.origin().and_then(|site| language_of(project.path(site.file)));
+        let language = |way: &Way| way.finding.origin().and_then(|site| project.language_at(site));
         let is_in_url = |language: &str| {
-            url.and_then(<[_]>::first).is_some_and(|segment| is_same_language(segment, language))
+            url.and_then(<[_]>::first).is_some_and(|segment| serves(language, segment))
         };
         if groups.iter().any(|group| language(group[0]).is_some_and(is_in_url)) {
             prefer(&mut groups, &mut rivals, Ruling::Language, |way| {
@@ -285,11 +284,4 @@ fn is_hinted(project: &Project, way: &Way, hint: &Hint, is_exact: bool) -> bool 
         project.text(tag.file).ok().and_then(|text| text.get(..offset)).unwrap_or_default();
     let own_column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
     before.split('\n').count() == line && (!is_exact || column == Some(own_column))
-}
-
-/// Whether `pt` or `pt-br` in a URL names the catalog `pt-BR`.
-fn is_same_language(segment: &str, language: &str) -> bool {
-    let [segment, language] =
-        [segment, language].map(|tag| tag.to_ascii_lowercase().replace('_', "-"));
-    segment == language || language.split('-').next() == Some(&segment)
 }

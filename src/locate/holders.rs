@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Expr, FileId, Kind, Literal, Module, Property, Tag};
+use crate::ir::{FileId, Literal, Module};
 use crate::limits;
-use crate::project::{Project, Query, language_of};
+use crate::project::{Project, Query};
 use crate::request::{Op, Saw};
 use crate::text::{changed_words, squash};
 
@@ -93,87 +93,6 @@ pub(super) fn literals_like<'m>(module: &'m Module, op: &Op) -> Vec<&'m Literal>
         found.extend(
             (has_placeholder || texts.iter().zip(&queries).any(is_like)).then_some(literal),
         );
-    });
-    found
-}
-
-/// The files of code that may ask for `message` by its key: in a call or a prop, or else anywhere.
-pub(crate) fn readers_of(project: &Project, message: &Literal, is_direct: bool) -> Vec<FileId> {
-    let Some(key) = message.key.as_deref() else { return Vec::new() };
-    // A plural's forms share one key.
-    let is_form = |(_, form): &(&str, &str)| {
-        matches!(*form, "zero" | "one" | "two" | "few" | "many" | "other" | "plural")
-    };
-    let key = key.rsplit_once('_').filter(is_form).map_or(key, |(stem, _)| stem);
-    let is_key = |expr: &Expr| {
-        let Kind::Text(literal) = &expr.kind else { return false };
-        literal
-            .value
-            .strip_suffix(key)
-            .is_some_and(|path| path.is_empty() || path.ends_with(['.', ':']))
-    };
-    let asks = |expr: &Expr| match &expr.kind {
-        Kind::Element(element) if !matches!(element.tag, Tag::Html(_)) => {
-            element.props.iter().map(Property::value).any(is_key)
-        }
-        Kind::Member(_, name) => !is_direct && name.text() == Some(key),
-        _ if let Some((name, arguments)) = expr.called() => {
-            name == key
-                || arguments.first().is_some_and(|first| is_key(first.field("id").unwrap_or(first)))
-        }
-        _ => !is_direct && is_key(expr),
-    };
-    let is_code = |file: &FileId| {
-        project.language(*file).has_code() && language_of(project.path(*file)).is_none()
-    };
-    // Most files need not be parsed to see that the word is no key in them.
-    let spellings = ["'", "\"", "`", "("].map(|end| format!("{key}{end}"));
-    let may_ask = |file: &FileId| {
-        !is_direct
-            || project.text(*file).is_ok_and(|text| {
-                spellings.iter().any(|spelling| {
-                    text.match_indices(spelling)
-                        .any(|(at, _)| text[..at].ends_with(['\'', '"', '`', '.', ':']))
-                })
-            })
-    };
-    let reads = |file: &FileId| {
-        let mut reads = false;
-        project
-            .module(*file)
-            .into_iter()
-            .for_each(|module| module.walk(&mut |expr| reads = reads || asks(expr)));
-        reads
-    };
-    let mut files: Vec<_> =
-        project.mentioning(key).into_iter().filter(is_code).filter(may_ask).collect();
-    // A key such as `title` is everywhere, but its readers name its group too.
-    let names = |file: &FileId, group: &str| {
-        let ends_name = |rest: &str| {
-            rest.starts_with(['\'', '"', '`'])
-                || rest.get(1..).is_some_and(|rest| rest.starts_with(key))
-        };
-        project.text(*file).is_ok_and(|text| text.split(group).skip(1).any(ends_name))
-    };
-    if let Some(group) =
-        group_of(project, message).filter(|group| files.iter().any(|file| names(file, group)))
-    {
-        files.retain(|file| names(file, group));
-    }
-    files.truncate(limits::EXPLORED_FILES);
-    project.lower_ahead(&files);
-    files.retain(reads);
-    files
-}
-
-/// The key of the object that holds `message`.
-fn group_of<'p>(project: &'p Project, message: &Literal) -> Option<&'p str> {
-    let holds_it =
-        |group: &Expr| group.properties().iter().any(|field| field.value().site == message.site);
-    let mut found = None;
-    project.module(message.site.file).ok()?.walk(&mut |expr| {
-        let group = expr.properties().iter().find(|field| holds_it(field.value()));
-        found = found.or(group.and_then(Property::name));
     });
     found
 }

@@ -8,6 +8,7 @@ mod fit;
 mod holders;
 mod origin;
 mod pages;
+mod readers;
 mod reading;
 mod refusal;
 mod repeats;
@@ -27,9 +28,10 @@ use crate::request::{Op, Run, Spot, Step};
 
 pub(crate) use choose::Ruling;
 pub(crate) use fit::Tolerance;
-pub(crate) use holders::{all_queries, readers_of};
+pub(crate) use holders::all_queries;
 pub(crate) use origin::Change;
 pub(crate) use pages::Pages;
+pub(crate) use readers::readers_of;
 pub(crate) use refusal::look_alikes;
 pub(crate) use way::{Finding, Way};
 

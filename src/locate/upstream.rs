@@ -3,12 +3,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::holders::{holders, literals_like, readers_of};
+use super::holders::{holders, literals_like};
+use super::readers_of;
 use crate::eval::{Evaluator, Root};
 use crate::ir::FileId;
 use crate::limits;
 use crate::lower::{Grammar, Language};
-use crate::project::{Project, language_of, stem_of};
+use crate::project::{Project, stem_of};
 use crate::request::Op;
 
 /// More files would have to be run than the limit allows.
@@ -45,9 +46,9 @@ pub(super) fn roots<'a>(
         let literals = module.map(|module| literals_like(module, op)).unwrap_or_default();
         watched.extend(&literals);
         literals.first().into_iter().for_each(|_| upstream.add(file));
-        if language_of(project.path(file)).is_some() || project.language(file).is_data() {
+        if project.is_catalog(file) || project.language(file).is_data() {
             if !literals.is_empty()
-                && language_of(project.path(file)).is_none()
+                && !project.is_catalog(file)
                 && project.importers(file).is_empty()
             {
                 project.note_reader(file, stem_of(project.path(file)));

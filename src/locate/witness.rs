@@ -10,7 +10,6 @@ use super::fit::Tolerance;
 use super::reading::{Extent, Part, Reader};
 use super::way::Way;
 use crate::eval::{Evaluator, Shape, View, WILD, fits};
-use crate::project::language_of;
 use crate::request::{Op, Saw, Spot, Witness, shared_steps};
 use crate::text::squash;
 
@@ -159,7 +158,7 @@ impl<'o, 'a> Witnesses<'o, 'a> {
             sightings
         });
         let project = evaluator.world.project;
-        let language = way.finding.origin().and_then(|site| language_of(project.path(site.file)));
+        let language = way.finding.origin().and_then(|site| project.language_at(site));
         let mut testimony = Testimony {
             is_possible: anchor.is_open && shared == anchor.depth,
             ..Testimony::default()
@@ -265,7 +264,7 @@ fn read<'a>(
             let language = reading
                 .spans
                 .iter()
-                .find_map(|span| language_of(project.path(span.piece.literal()?.site.file)));
+                .find_map(|span| project.language_at(span.piece.literal()?.site));
             sightings.push(
                 reading
                     .spans

@@ -204,7 +204,14 @@ impl<'c> Reader<'_, '_, 'c> {
         let mut items = Vec::new();
         while !self.rest.trim_start().starts_with([']', ')']) && (items.is_empty() || self.eat(","))
         {
-            items.push(self.value());
+            // Keywords at the end are one more item: `gettext("Hi %{name}", name: @name)`.
+            let code = self.rest.trim_start();
+            let has_keywords = code[word(code).len()..].starts_with(": ");
+            items.push(if has_keywords {
+                self.site().object(self.keywords())
+            } else {
+                self.value()
+            });
         }
         items
     }

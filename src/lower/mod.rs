@@ -4,6 +4,8 @@ mod elixir;
 mod json;
 pub(crate) mod markdown;
 pub(crate) mod markup;
+mod php;
+mod po;
 mod script;
 mod syntax;
 mod yaml;
@@ -27,6 +29,10 @@ pub(crate) enum Language {
     Elixir,
     Json,
     Yaml,
+    /// A catalog of gettext.
+    Po,
+    /// A catalog of Laravel. No other PHP is read.
+    Php,
     Markdown(Features),
 }
 
@@ -45,6 +51,8 @@ impl Language {
             "eex" | "leex" => Self::Markup(Dialect::Eex),
             "ex" => Self::Elixir,
             "json" => Self::Json,
+            "po" | "pot" => Self::Po,
+            "php" if php::is_catalog(path) => Self::Php,
             "yaml" | "yml" => Self::Yaml,
             "md" | "markdown" => Self::Markdown(Features::UNSURE),
             "mdx" => Self::Markdown(Features::UNSURE.and(&[Feature::Mdx])),
@@ -64,7 +72,7 @@ impl Language {
     }
 
     pub fn is_data(self) -> bool {
-        matches!(self, Self::Json | Self::Yaml)
+        matches!(self, Self::Json | Self::Po | Self::Php | Self::Yaml)
     }
 }
 
@@ -94,6 +102,14 @@ pub(crate) fn lower(language: Language, file: FileId, source: &str) -> Result<Mo
         Language::Markdown(features) => markdown::lower(&mut lowerer, all, features),
         Language::Json => {
             let value = json::value(&lowerer, all)?;
+            lowerer.export("default", value);
+        }
+        Language::Po => {
+            let value = po::value(&lowerer, all)?;
+            lowerer.export("default", value);
+        }
+        Language::Php => {
+            let value = php::value(&lowerer, all)?;
             lowerer.export("default", value);
         }
         Language::Yaml => {

@@ -80,7 +80,7 @@ pub(crate) fn folders(root: &Path) -> impl Iterator<Item = std::path::PathBuf> {
     walk(root).build().flatten().filter(is_folder).map(DirEntry::into_path)
 }
 
-fn walk(root: &Path) -> WalkBuilder {
+pub(super) fn walk(root: &Path) -> WalkBuilder {
     let mut walk = WalkBuilder::new(root);
     walk.standard_filters(false)
         .git_ignore(true)

@@ -4,10 +4,13 @@ mod app;
 mod catalogs;
 mod imports;
 mod kept;
+mod languages;
 mod listing;
+mod messages;
 mod packages;
 mod parallel;
 mod search;
+mod unread;
 
 use std::cell::OnceCell;
 use std::fs;
@@ -26,9 +29,11 @@ use crate::outcome::Place;
 use crate::refusal::{Code, Refusal};
 
 pub(crate) use app::{App, Conventions, Role, Signs};
-pub(crate) use catalogs::{is_language_tag, language_of};
+pub(crate) use catalogs::{Catalog, is_by_language};
 pub(crate) use kept::Kept;
+pub(crate) use languages::{base_language, is_language_tag, is_same_language, serves};
 pub(crate) use listing::{folders, is_generated, list, list_by};
+pub(crate) use messages::{Level, Translation, each_message};
 pub(crate) use packages::package_name;
 pub(crate) use search::Query;
 
@@ -44,7 +49,7 @@ pub(crate) struct Project {
     sought: search::Sought,
     specifiers: OnceCell<search::Imports>,
     resolver: imports::Resolver,
-    catalogs: OnceCell<Vec<FileId>>,
+    catalogs: OnceCell<Vec<Catalog>>,
     /// Each `package.json`, by its folder.
     manifests: OnceCell<FxHashMap<String, serde_json::Value>>,
 }

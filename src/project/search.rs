@@ -9,7 +9,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use memchr::memmem::{self, Finder};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Project, decode, folder_of, language_of, parallel, read, stem_of};
+use super::{Project, decode, folder_of, parallel, read, stem_of};
 use crate::ir::FileId;
 use crate::lower::Language;
 use crate::text::{self, Form};
@@ -79,17 +79,28 @@ impl Project {
             // It is imported by its folder's name, or by its package's.
             names.extend(folder_of(path).rsplit('/').take(3));
         }
-        let imports = self.specifiers.get().unwrap_or_else(|| {
-            self.search();
-            self.specifiers.get_or_init(Vec::new)
-        });
-        let by_name = |name: &&str| files_at(imports, FxBuildHasher.hash_one(short_name(name)));
-        let mut importers: Vec<_> = names.iter().flat_map(by_name).collect();
+        let mut importers: Vec<_> = names.iter().flat_map(|name| self.importing(name)).collect();
         importers.sort_unstable();
         importers.dedup();
         importers
             .retain(|importer| *importer != file && self.imported_by(*importer).contains(&file));
         importers
+    }
+
+    /// The files that import `package`.
+    pub fn importers_of_package(&self, package: &str) -> Vec<FileId> {
+        let quoted = ['"', '\''].map(|quote| format!("{quote}{package}{quote}"));
+        let names_it = |text: &str| quoted.iter().any(|name| text.contains(name));
+        self.importing(package).filter(|file| self.text(*file).is_ok_and(names_it)).collect()
+    }
+
+    /// The files that import something whose last name is that of `specifier`.
+    fn importing(&self, specifier: &str) -> impl Iterator<Item = FileId> {
+        let imports = self.specifiers.get().unwrap_or_else(|| {
+            self.search();
+            self.specifiers.get_or_init(Vec::new)
+        });
+        files_at(imports, FxBuildHasher.hash_one(short_name(specifier)))
     }
 
     /// Records that a framework hands `file` to code that holds `word`, without an import.
@@ -104,7 +115,7 @@ impl Project {
     /// The files that may get hold of what `file` exports.
     pub fn receivers(&self, file: FileId) -> Vec<FileId> {
         // Whoever reads a message names its key, so a catalog's importers need not be followed.
-        if language_of(self.path(file)).is_some() {
+        if self.is_catalog(file) {
             return Vec::new();
         }
         let app = self.app_of(file);

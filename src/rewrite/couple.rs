@@ -10,7 +10,6 @@ use crate::eval::{Evaluator, Sink, Taint, Use, UseKind, World};
 use crate::ir::{FileId, Literal, Site};
 use crate::limits;
 use crate::locate::{Change, readers_of};
-use crate::project::language_of;
 use crate::refusal::{Code, Refusal, quoted};
 use crate::rule::Rule;
 
@@ -91,7 +90,7 @@ impl<'a> Flow<'a> {
         for (change, way) in subjects {
             let site = change.literal.site;
             flow.add([site.file]);
-            if language_of(project.path(site.file)).is_some() {
+            if project.language_at(site).is_some() {
                 flow.add(way.tag().map(|tag| tag.file));
                 flow.add(readers_of(project, change.literal, true));
             }
@@ -182,7 +181,7 @@ impl<'a> Flow<'a> {
         }
         let is_number = super::retype::is_number(literal);
         // Handing a catalog to a library is how its messages are loaded.
-        let is_message = project.may_hold_messages(literal.site.file);
+        let is_message = project.language_at(literal.site).is_some();
         let sinks = uses_of(&self.uses, bit).filter_map(|found| match found.kind {
             UseKind::Sink(sink) => Some((sink, found.site)),
             UseKind::Given { is_written_there }

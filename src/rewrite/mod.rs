@@ -9,6 +9,7 @@ mod retype;
 mod settle;
 mod showing;
 mod sidebar;
+mod translations;
 mod verified;
 mod verify;
 
@@ -25,6 +26,7 @@ use crate::text::Form;
 pub(crate) use guard::admit;
 pub(crate) use replacement::Replacement;
 pub(crate) use settle::{settle, shares};
+pub(crate) use translations::Languages;
 pub(crate) use verified::{FileChange, Share, Verified};
 
 /// All that one op changes.
@@ -182,6 +184,7 @@ impl<'a> Rewrite<'a> {
                     return Err(couple::coupled(world, literal, why, site));
                 }
                 Consequence::Note(note) => self.notes.push(note),
+                Consequence::IsMessage { .. } => {}
             }
         }
         Ok(())

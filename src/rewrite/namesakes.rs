@@ -4,7 +4,6 @@ use super::retype::type_facts;
 use super::showing::Showing;
 use crate::eval::World;
 use crate::ir::{Expr, FileId, Kind, Literal, Operator, Site, TypeFact};
-use crate::project::language_of;
 use crate::text::{Dialect, Form};
 
 fn is_stranger(other: &Literal, literal: &Literal, partners: &[&Literal]) -> bool {
@@ -77,7 +76,7 @@ pub(super) fn type_member<'a>(
 ) -> Result<Option<&'a Literal>, Site> {
     let project = world.project;
     if !matches!(literal.form, Form::String(..) | Form::Attribute(..) | Form::Bare(_))
-        || language_of(project.path(literal.site.file)).is_some()
+        || project.is_catalog(literal.site.file)
     {
         return Ok(None);
     }

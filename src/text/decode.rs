@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::entities::{self, Entities};
 use super::markdown::{Feature, Features};
-use super::{Dialect, Form, Host, Scalar, is_space, message};
+use super::{Dialect, Form, Host, Scalar, catalog, is_space, message};
 
 /// A text with its offset map.
 pub(crate) struct Decoded {
@@ -31,6 +31,8 @@ impl Decoded {
 pub(crate) fn decode(form: Form, raw: &str) -> Cow<'_, str> {
     let special = |byte: u8| match byte {
         b'&' | b'\\' | b'\r' | b'\'' | b'{' => true,
+        b'"' => form == Form::Po,
+        b'%' => matches!(form, Form::Message(_)),
         b'\n' => !matches!(form, Form::Markup(dialect) if dialect != Dialect::Jsx),
         _ => false,
     };
@@ -102,6 +104,8 @@ fn special_unit(form: Form, raw: &str, at: usize) -> Option<(usize, String)> {
             length.map(fold).or_else(escape)
         }
         Form::Markdown(features) => markdown_unit(features, raw, at),
+        Form::Po => catalog::po_unit(rest),
+        Form::Php(quote) => catalog::php_unit(quote, rest),
         Form::Message(syntax) => message::escape_at(syntax, rest),
         Form::Bare(_) | Form::Plain => None,
     }

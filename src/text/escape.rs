@@ -1,16 +1,20 @@
 //! Rule 17: spells the characters that mean something to a language.
 
 use super::entities::{self, Entities};
-use super::{Dialect, Edit, Form, Host, Scalar, markdown, message};
+use super::{Dialect, Edit, Form, Host, Scalar, catalog, markdown, message};
 
 /// `text` with as few escapes as `form` needs, or `None` if the form cannot hold it.
 /// `beside` is the source that it will stand in, whose habits it follows.
 pub(super) fn escape(form: Form, text: &str, beside: &str) -> Option<String> {
-    if let Form::Message(syntax) = form {
-        return message::escape(syntax, text);
-    } else if let Form::Markdown(features) = form {
-        let edit = markdown::encode(features, ("", false), 0..0, &[Edit::new(0..0, text)]);
-        return edit.map(|edit| edit.text);
+    match form {
+        Form::Message(syntax) => return message::escape(syntax, text),
+        Form::Po => return catalog::in_po(text),
+        Form::Php(quote) => return Some(catalog::in_php(quote, text)),
+        Form::Markdown(features) => {
+            let edit = markdown::encode(features, ("", false), 0..0, &[Edit::new(0..0, text)]);
+            return edit.map(|edit| edit.text);
+        }
+        _ => {}
     }
     let mut spelled = String::with_capacity(text.len());
     for (at, char) in text.char_indices() {
@@ -64,7 +68,12 @@ fn spelling(form: Form, char: char, around: &Around) -> Spelling {
         Form::Yaml(_) if is_invisible(char) => Spelling::Impossible,
         Form::Yaml(Scalar::Single) if char == '\'' => Spelling::Other("''"),
         Form::Bare(_) => Spelling::Impossible,
-        Form::Yaml(_) | Form::Markdown(_) | Form::Message(_) | Form::Plain => Spelling::Itself,
+        Form::Yaml(_)
+        | Form::Markdown(_)
+        | Form::Message(_)
+        | Form::Po
+        | Form::Php(_)
+        | Form::Plain => Spelling::Itself,
     }
 }
 

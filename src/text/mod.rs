@@ -1,5 +1,6 @@
 //! Between source bytes and the text that they stand for, in every place that copy is written.
 
+mod catalog;
 mod decode;
 mod diff;
 mod encode;
@@ -34,6 +35,10 @@ pub(crate) enum Form {
     Json,
     Yaml(Scalar),
     Markdown(markdown::Features),
+    /// The strings of an entry of a PO file, from inside the first to inside the last.
+    Po,
+    /// A string in a PHP file, inside these quotes.
+    Php(char),
     /// A translated message, itself held in one of the other forms.
     Message(message::Syntax),
     /// Text that is shown as it is written.

@@ -30,13 +30,22 @@ fn text() -> impl Strategy<Value = String> {
     prop::collection::vec(piece, 0..8).prop_map(|pieces| pieces.concat())
 }
 
-const SYNTAXES: [Syntax; 6] = [
+const SYNTAXES: [Syntax; 15] = [
     Syntax::I18next,
-    Syntax::Icu,
-    Syntax::IcuPlural,
-    Syntax::VueI18n,
-    Syntax::OldVueI18n,
+    Syntax::I18nextWithEntities,
+    Syntax::FORMAT_JS,
+    Syntax::LINGUI,
+    Syntax::Icu(message::Icu { quotes_tags: true, quotes_pound: true }),
+    Syntax::Vue8 { has_forms: false },
+    Syntax::Vue8 { has_forms: true },
+    Syntax::Vue { has_modulo: true, is_strict: false },
+    Syntax::Vue { has_modulo: false, is_strict: true },
     Syntax::Paraglide,
+    Syntax::Braces,
+    Syntax::Printf,
+    Syntax::PercentBraces,
+    Syntax::Percents,
+    Syntax::Colons { has_forms: true },
 ];
 
 fn forms() -> Vec<Form> {
@@ -54,6 +63,7 @@ fn forms() -> Vec<Form> {
     forms.extend([Scalar::Plain, Scalar::Single, Scalar::Double, Scalar::Block].map(Form::Yaml));
     let mdx = markdown::Features::PLAIN.and(&[markdown::Feature::Mdx]);
     forms.extend([markdown::Features::PLAIN, mdx].map(Form::Markdown));
+    forms.extend([Form::Po, Form::Php('"'), Form::Php('\'')]);
     forms.extend(SYNTAXES.map(Form::Message));
     forms
 }
@@ -66,7 +76,10 @@ fn holds_anything(form: Form) -> bool {
             quote.is_some() && !matches!(dialect, Dialect::Astro | Dialect::Heex)
         }
         Form::Yaml(style) => style == Scalar::Double,
-        Form::Message(syntax) => !matches!(syntax, Syntax::I18next | Syntax::OldVueI18n),
+        Form::Message(syntax) => matches!(
+            syntax,
+            Syntax::Icu(_) | Syntax::Vue { .. } | Syntax::Paraglide | Syntax::Printf
+        ),
         _ => true,
     }
 }
@@ -153,8 +166,8 @@ proptest! {
 #[test]
 fn a_message_of_unclosed_choices_is_text() {
     let message = "{".repeat(200);
-    let parts = message::parse(Syntax::Icu, &message, false);
-    assert_eq!(parts, [Part::Text(0..200, Syntax::Icu)]);
+    let parts = message::parse(Syntax::FORMAT_JS, &message, false);
+    assert_eq!(parts, [Part::Text(0..200, Syntax::FORMAT_JS)]);
 }
 
 #[test]
