@@ -1,13 +1,14 @@
 //! The pipeline from a request to verified changes. It only reads.
 
 use std::path::Path;
-use std::thread;
+use std::{slice, thread};
 
 use bumpalo::Bump;
 
 use crate::error::Error;
 use crate::eval::World;
 use crate::frameworks;
+use crate::ground::Assumptions;
 use crate::limits;
 use crate::locate::{self, Inquiry, Pages};
 use crate::outcome::{Failure, Outcome};
@@ -57,14 +58,23 @@ pub(crate) fn plan(project: &mut Project, request: &Request) -> Result<Plan, Err
     trace(project, request, settle)
 }
 
-/// Whether each entry could be applied if it were the only one, in the request's order.
+/// For each entry in turn, what it assumes if it could be applied as the only one.
 pub(crate) fn plan_each(
     project: &mut Project,
     request: &Request,
-) -> Result<Vec<Result<(), Failure>>, Error> {
+) -> Result<Vec<Result<Assumptions, Failure>>, Error> {
     trace(project, request, |world, entries| {
-        let alone = entries.chunks(1).map(|entry| settle(world, entry).outcome);
-        alone.map(|mut outcome| outcome.failed.pop().map_or(Ok(()), Err)).collect()
+        entries
+            .iter()
+            .map(|entry| match settle(world, slice::from_ref(entry)).outcome.failed.pop() {
+                Some(failure) => Err(failure),
+                None => {
+                    let ways =
+                        entry.1.iter().filter_map(|op| op.found.as_ref()?.1.verdict.as_ref().ok());
+                    Ok(ways.fold(Assumptions::NONE, |all, way| all | way.assumed))
+                }
+            })
+            .collect()
     })
 }
 
@@ -107,7 +117,11 @@ pub(crate) fn trace<T: Send>(
 fn trace_entries<'a>(world: World<'a>, request: &'a Request) -> Vec<Traced<'a>> {
     let mut pages = Pages::new(world);
     let ops = request.entries.iter().flat_map(|entry| &entry.ops).map(traceable);
-    let inquiries: Vec<_> = ops.map(|op| op.map(|op| (op, pages.of(op).locate(op)))).collect();
+    let mut locate = |op| {
+        let inquiry = pages.of(op).locate(op);
+        (op, if request.needs_proof { inquiry.proved(world.project, op) } else { inquiry })
+    };
+    let inquiries: Vec<_> = ops.map(|op| op.map(&mut locate)).collect();
     let verdicts = inquiries.iter().flatten().map(|(_, inquiry)| &inquiry.verdict);
     let mut rewrites =
         rewrite::rewrites(world, &verdicts.flatten().collect::<Vec<_>>()).into_iter();

@@ -8,8 +8,9 @@ use serde::Serialize;
 
 use crate::engine::{self, Trace};
 use crate::error::Error;
+use crate::ground::{Assumption, Ground};
 use crate::ir::Site;
-use crate::locate::{Finding, Inquiry, Ruling, Tolerance, Way, look_alikes};
+use crate::locate::{Finding, Inquiry, Ruling, Way, look_alikes};
 use crate::outcome::{Failure, Place};
 use crate::project::Project;
 use crate::refusal::quoted;
@@ -44,6 +45,9 @@ pub(crate) struct Op {
     /// The text's origin, and what would be written with it.
     pub writes: Vec<Mark>,
     pub rivals: Vec<Mark>,
+    /// Why it may be written. `None` where no origin was found.
+    pub ground: Option<Ground>,
+    pub assumptions: Vec<Assumption>,
     pub rules: Vec<Rule>,
     pub notes: Vec<String>,
 }
@@ -91,7 +95,10 @@ fn op(project: &Project, trace: &Trace) -> Option<Op> {
             .all(|spot| spot.run.is_some_and(|run| run.nth.is_some()))
             .then_some(Rule::MixedContent),
     );
-    op.notes.extend(allowance(way).map(str::to_owned));
+    (op.ground, op.assumptions) = (way.ground(), way.assumed.iter().collect());
+    op.notes.extend(
+        way.assumed.iter().map(|assumption| format!("it assumes that {}", assumption.claim())),
+    );
     match (&trace.rewrite, &way.finding) {
         (_, Finding::Applied(site)) => {
             op.writes.push(mark(project, *site, "already reads as the new text".to_owned()));
@@ -125,25 +132,6 @@ fn steps(project: &Project, way: &Way) -> Vec<Mark> {
         _ => is_component(name).then(|| mark(project, site, format!("the page renders <{name}>"))),
     };
     tags.into_iter().enumerate().rev().filter_map(step).collect()
-}
-
-/// What had to be assumed for the way to meet the path.
-fn allowance(way: &Way) -> Option<&'static str> {
-    match way.tolerance {
-        Tolerance::Strict if way.is_on_page() => None,
-        Tolerance::Strict => {
-            Some("the way starts at the text's own component, not at the page's entry")
-        }
-        Tolerance::Restyled => {
-            Some("the page has other classes than the source; a script may have set them")
-        }
-        Tolerance::Shifted => {
-            Some("the page has other siblings than the source; a script may have added them")
-        }
-        Tolerance::Moved => {
-            Some("the page's path is not in the source; a script may have moved the element")
-        }
-    }
 }
 
 /// A key that is renamed with the text is among the `written` sites, and no rival.

@@ -16,6 +16,16 @@ pub(crate) enum Ground {
     Confirmed,
 }
 
+impl Ground {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Proved => "proved",
+            Self::Inferred => "inferred",
+            Self::Confirmed => "confirmed",
+        }
+    }
+}
+
 /// Declares [`Assumption`], so that its variants, their list and their words cannot drift apart.
 macro_rules! assumptions {
     (listed { $($listed:ident = $claim:literal,)* } unlisted { $($other:ident = $guess:literal,)* }) => {

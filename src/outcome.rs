@@ -107,7 +107,7 @@ impl Failure {
             reason: refusal.reason,
             code: refusal.code,
             rule: refusal.rule.map(Rule::number),
-            advice: refusal.code.advice().to_owned(),
+            advice: refusal.advice.to_owned(),
             candidates: refusal.places,
         }
     }

@@ -100,12 +100,19 @@ pub(crate) struct Refusal {
     pub code: Code,
     pub rule: Option<Rule>,
     pub reason: String,
+    pub advice: &'static str,
     pub places: Vec<Place>,
 }
 
 impl Refusal {
     pub fn new(code: Code, reason: impl Into<String>) -> Self {
-        Self { code, rule: code.rule(), reason: reason.into(), places: Vec::new() }
+        Self {
+            code,
+            rule: code.rule(),
+            reason: reason.into(),
+            advice: code.advice(),
+            places: Vec::new(),
+        }
     }
 
     pub fn at(mut self, places: impl IntoIterator<Item = Place>) -> Self {
@@ -123,6 +130,11 @@ impl Refusal {
             }
         }
         self
+    }
+
+    /// Gives better advice than the code's own.
+    pub fn advising(self, advice: &'static str) -> Self {
+        Self { advice, ..self }
     }
 
     /// Names a narrower rule than the code's own.

@@ -23,6 +23,8 @@ pub(crate) struct Request {
     pub entries: Vec<Entry>,
     /// How long the sender waits for the answer.
     pub time: Option<Duration>,
+    /// Whether a text that is only inferred is refused.
+    pub needs_proof: bool,
 }
 
 /// The ops of one save, which are applied all or not at all.
@@ -176,7 +178,7 @@ pub(crate) enum Saw {
 
 impl Request {
     pub fn of(entries: Vec<Entry>) -> Self {
-        Self { entries, time: None }
+        Self { entries, ..Self::default() }
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &str> {
@@ -191,7 +193,7 @@ impl Request {
     /// The same request with only the entries whose id passes `keep`.
     pub fn only(&self, keep: impl Fn(&str) -> bool) -> Self {
         let entries = self.entries.iter().filter(|entry| keep(&entry.id)).cloned().collect();
-        Self { entries, time: self.time }
+        Self { entries, ..*self }
     }
 }
 

@@ -1,11 +1,13 @@
 //! How much of a rendered page can be traced: a dry run of one small edit of each text.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Serialize;
 
 use crate::engine;
 use crate::error::Error;
+use crate::ground::{Assumption, Assumptions};
 use crate::impeccable::overlay::{Page, Row};
 use crate::impeccable::{Batch, compose};
 use crate::outcome::Failure;
@@ -18,6 +20,10 @@ pub(crate) struct Survey {
     /// How many texts the overlay lets a user edit.
     pub texts: usize,
     pub traced: usize,
+    /// How many of those need no assumption.
+    pub proved: usize,
+    /// How many need each assumption.
+    pub assumptions: BTreeMap<Assumption, usize>,
     pub refused: Vec<Refused>,
 }
 
@@ -38,20 +44,33 @@ pub(crate) fn survey(root: &Path, url: &str, html: &str) -> Result<Survey, Error
         |(number, row): (usize, &Row)| (number.to_string(), vec![row.op(&retyped(row.text))]);
     let entries: Vec<_> = (1..).zip(&rows).map(entry).collect();
     let mut project = engine::open(root)?;
-    let mut refused = Vec::new();
+    let (mut proved, mut assumptions, mut refused) = (0, BTreeMap::new(), Vec::new());
     for entries in entries.chunks(AT_ONCE) {
         let batch = Batch::from_value(compose::event(url, entries))?;
         let ops = entries.iter().flat_map(|(_, ops)| ops);
         for (op, result) in ops.zip(engine::plan_each(&mut project, &batch.request(root))?) {
-            let at = compose::reference(&op.path);
-            refused.extend(result.err().map(|failure| Refused {
-                text: op.old.clone(),
-                at,
-                failure,
-            }));
+            match result {
+                Ok(assumed) => {
+                    proved += usize::from(assumed == Assumptions::NONE);
+                    assumed
+                        .iter()
+                        .for_each(|assumption| *assumptions.entry(assumption).or_default() += 1);
+                }
+                Err(failure) => refused.push(Refused {
+                    text: op.old.clone(),
+                    at: compose::reference(&op.path),
+                    failure,
+                }),
+            }
         }
     }
-    Ok(Survey { texts: rows.len(), traced: rows.len() - refused.len(), refused })
+    Ok(Survey {
+        texts: rows.len(),
+        traced: rows.len() - refused.len(),
+        proved,
+        assumptions,
+        refused,
+    })
 }
 
 /// `text` with a slip of the finger in its longest word, which is the least likely to be computed.

@@ -25,6 +25,9 @@ pub(crate) struct Options {
     pub check: bool,
     #[command(flatten)]
     pub confirm: confirm::Options,
+    /// Write only what is proved, and refuse what needs any assumption
+    #[arg(long)]
+    proved: bool,
     /// A shell command that proposes edits for each refused entry
     #[arg(long, value_name = "CMD")]
     pub fallback: Option<String>,
@@ -45,8 +48,10 @@ impl Options {
             ("--fallback-timeout", self.fallback_timeout.map(|seconds| seconds.to_string())),
         ];
         let values = values.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?]));
-        let check = self.check.then(|| "--check".to_owned());
-        check.into_iter().chain(self.confirm.words()).chain(values.flatten()).collect()
+        let flags = [("--check", self.check), ("--proved", self.proved)];
+        let flags =
+            flags.into_iter().filter(|(_, is_set)| *is_set).map(|(name, _)| name.to_owned());
+        flags.chain(self.confirm.words()).chain(values.flatten()).collect()
     }
 
     fn fallback(&self) -> Option<Fallback<'_>> {
@@ -137,6 +142,7 @@ impl Workflow {
 
     /// Like [`engine::plan`], but an entry that the journal knows as applied is not planned again.
     pub fn preview(&mut self, request: &Request) -> Result<Plan, Error> {
+        let request = &Request { needs_proof: self.options.proved, ..request.clone() };
         let project = self.project.get()?;
         let replayed = Journal::read(project.root())?.replayed(project.root(), request)?;
         plan(request, &replayed, |rest| engine::plan(project, rest))
@@ -157,6 +163,7 @@ impl Workflow {
     /// The wait for the lock, the checks and the fallback end within the request's time, counted
     /// from now.
     pub fn run_with(&mut self, request: &Request, veto: &mut Veto<'_>) -> Result<Report, Error> {
+        let request = &Request { needs_proof: self.options.proved, ..request.clone() };
         let deadline = deadline(request);
         let lock = match deadline {
             Some(deadline) => Lock::take_before(&self.root, deadline)?,

@@ -69,7 +69,12 @@ fn annotated(op: &Op) -> String {
     let rules =
         (!rules.is_empty()).then(|| format!("rules {} (see `copyback rules N`)", rules.join(", ")));
     let title = harmless(format_args!("{} → {}", quoted(&op.original_text), quoted(&op.new_text)));
-    let notes = op.notes.iter().chain(&rules).map(|note| Level::NOTE.message(harmless(note)));
+    let ground = op.ground.map(|ground| format!("the origin is {}", ground.name()));
+    let notes = ground
+        .iter()
+        .chain(&op.notes)
+        .chain(&rules)
+        .map(|note| Level::NOTE.message(harmless(note)));
     let group = Level::INFO
         .with_name("op")
         .primary_title(title)

@@ -53,11 +53,21 @@ impl Survey {
         Ok(Exit::Done)
     }
 
-    fn print(&self, survey::Survey { texts, traced, refused }: &survey::Survey) {
+    fn print(
+        &self,
+        survey::Survey { texts, traced, proved, assumptions, refused }: &survey::Survey,
+    ) {
         let (share, page) = (traced * 100 / texts, harmless(&self.page));
         print::line(format_args!(
             "{STRONG}{traced} of {texts} texts{STRONG:#} on {page} can be traced ({share}%)"
         ));
+        print::line(format_args!("  {proved} proved, {} inferred", traced - proved));
+        for (assumption, count) in assumptions {
+            print::line(format_args!(
+                "  {FAINT}{count} assume that {}{FAINT:#}",
+                assumption.claim()
+            ));
+        }
         let mut by_code: BTreeMap<Code, Vec<&Refused>> = BTreeMap::new();
         refused.iter().for_each(|one| by_code.entry(one.failure.code).or_default().push(one));
         let mut groups = Vec::from_iter(by_code);

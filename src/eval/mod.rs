@@ -2,6 +2,7 @@
 //! source that it came from. It never runs the project's code, and an unknown condition keeps
 //! both branches.
 
+mod aliases;
 mod assume;
 mod attributes;
 mod call;

@@ -200,7 +200,8 @@ impl<'a> Evaluator<'a> {
         if !self.written(scope.file).may_have_in(expr, seeker.name) || !self.spend(1) {
             return;
         }
-        if let Some(write) = Mutation::of(expr).filter(|write| write.is_to(seeker.name))
+        if let Some(write) =
+            self.written(scope.file).mutation(expr).filter(|write| write.is_to(seeker.name))
             && scope.find(seeker.name).is_some_and(|(_, home)| ptr::eq(home, seeker.home))
         {
             return self.apply(seeker, &write, scope, when);
@@ -351,6 +352,14 @@ impl<'a> Evaluator<'a> {
                 Change::Push => {
                     let items = [self.items(owner), &[item]].concat();
                     Value::List(self.slice(&items))
+                }
+                Change::Disturb
+                    if !self
+                        .options(owner)
+                        .iter()
+                        .any(|option| matches!(option, Value::List(_))) =>
+                {
+                    owner
                 }
                 Change::Disturb => {
                     let items = [self.items(owner), &[item]].concat();

@@ -23,6 +23,9 @@ const ITEMS: [(&str, Role); 3] =
 /// The name of the node that stands for a toast.
 const MESSAGE: &str = "%message";
 
+/// Props with which a box adds elements, or leaves its own out.
+const ADDING: [&str; 3] = ["divider", "separator", "asChild"];
+
 /// The search of one prop for what may be shown.
 struct Search<'a> {
     /// What the functions in it are called with.
@@ -196,6 +199,20 @@ impl<'a> Evaluator<'a> {
                 self.search(value, Role::Records, depth, search);
             }
         }
+    }
+
+    /// The element that a kit's component is, if it only stands around its children.
+    pub(super) fn as_box(&mut self, node: &'a Node<'a>) -> Option<Value<'a>> {
+        let facts = Some(self.facts(node)).filter(|facts| facts.is_box)?;
+        let fields = self.fields(node.props);
+        let adds_content = |name: &str| {
+            name != CHILDREN && (facts.role(name).is_shown() || ADDING.contains(&name))
+        };
+        if fields.known.iter().any(|(field, _)| adds_content(field.name)) {
+            return None;
+        }
+        let element = self.asked_tag(node, facts).map(|tag| self.element_like(tag))?;
+        Some(self.call(element, &[node.props]))
     }
 }
 

@@ -36,6 +36,10 @@ pub(crate) struct Facts {
     pub records: &'static [&'static str],
     /// Props whose text is also its value, unless it is given one.
     pub submits: &'static [&'static str],
+    /// The element that it makes, unless its props ask for another.
+    pub tag: Option<&'static str>,
+    /// Whether it is just that element around its children.
+    pub is_box: bool,
     /// The element that it makes for each `variant`.
     pub tags: &'static [(&'static str, &'static str)],
     /// Whether it shows only some of its children, or is such a child.
@@ -54,6 +58,8 @@ impl Facts {
         describes: &[],
         records: &[],
         submits: &[],
+        tag: None,
+        is_box: false,
         tags: &[],
         chooses: false,
         leaves: false,

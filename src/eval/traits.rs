@@ -15,6 +15,9 @@ pub(crate) struct Traits<'a> {
     pub names: &'a [&'a str],
     /// The classes that it is given.
     pub classes: &'a [&'a str],
+    /// Those of them that no condition holds back.
+    pub sure_classes: &'a [&'a str],
+    pub is_button: bool,
     /// The tag that its props ask for.
     pub tag: Option<&'a str>,
     /// Whether it stands for a part of a theme or of a list, and is no tag of the source.
@@ -51,10 +54,20 @@ impl<'a> Evaluator<'a> {
         names.retain(|name| name.len() > 2);
         names.dedup();
         names.iter_mut().for_each(|name| *name = self.intern(&fold_name(name)));
+        let given = self.given_classes(opaque, node);
+        let classes = |must_be_sure: bool| -> Vec<_> {
+            given
+                .iter()
+                .filter(|(_, is_sure)| *is_sure || !must_be_sure)
+                .map(|(class, _)| *class)
+                .collect()
+        };
         let is_part = node.site.end == 0;
         Traits {
             names: self.slice(&names),
-            classes: self.given_classes(opaque, node),
+            classes: self.slice(&classes(false)),
+            sure_classes: self.slice(&classes(true)),
+            is_button: facts.is_button,
             tag: self.asked_tag(node, facts),
             is_mute: is_part || facts.is_mute,
             is_part,
@@ -65,7 +78,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn given_classes(&mut self, opaque: &'a View<'a>, own: &'a Node<'a>) -> &'a [&'a str] {
+    fn given_classes(&mut self, opaque: &'a View<'a>, own: &'a Node<'a>) -> Vec<(&'a str, bool)> {
         let around = opaque
             .outward()
             .skip(1)
@@ -79,15 +92,14 @@ impl<'a> Evaluator<'a> {
                 self.add_classes(value, true, &mut found);
             }
         }
-        let classes =
-            found.into_iter().map(|(class, _)| class).filter(|class| !class.contains(WILD));
-        self.slice(&classes.collect::<Vec<_>>())
+        found.retain(|(class, _)| !class.contains(WILD));
+        found
     }
 
-    fn asked_tag(&mut self, node: &'a Node<'a>, facts: Facts) -> Option<&'a str> {
+    pub(super) fn asked_tag(&mut self, node: &'a Node<'a>, facts: Facts) -> Option<&'a str> {
         let mut prop = |name| self.path(node.props, &[name]);
         let is_link = facts.is_button
-            && ["href", "to"].into_iter().any(|name| matches!(prop(name), Value::Text(_)));
+            && ["href", "to"].into_iter().any(|name| !matches!(prop(name), Value::Null));
         let asked = ["as", "component", "tag"]
             .into_iter()
             .map(&mut prop)
@@ -98,10 +110,13 @@ impl<'a> Evaluator<'a> {
             (Some(_), _) => None,
             _ if is_link => Some("a"),
             _ if matches!(node.name, CODE | CONTAINER) => Some("div"),
-            (_, Value::Text(variant)) => {
-                facts.tags.iter().find(|(own, _)| *own == variant.text).map(|(_, tag)| *tag)
-            }
-            _ => None,
+            (_, Value::Text(variant)) => facts
+                .tags
+                .iter()
+                .find(|(own, _)| *own == variant.text)
+                .map(|(_, tag)| *tag)
+                .or(facts.tag),
+            _ => facts.tag,
         }
     }
 

@@ -277,7 +277,7 @@ impl<'a> Evaluator<'a> {
                 self.assume(Assumption::Wrapper, inner)
             }
             content @ (Value::Node(_) | Value::List(_) | Value::Null) => content,
-            _ => return Rendered::Opaque,
+            _ => return self.as_box(node).map_or(Rendered::Opaque, Rendered::Content),
         })
     }
 }

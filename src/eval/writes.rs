@@ -4,7 +4,7 @@ use std::{ptr, slice};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Evaluator;
+use super::{Evaluator, aliases};
 use crate::ir::{CHILDREN, Expr, FileId, Key, Kind, each_in_block};
 
 /// What a module writes to anywhere.
@@ -14,6 +14,8 @@ pub(super) struct Written<'a> {
     fields: FxHashSet<&'a str>,
     /// By the address of each expression with a write in it, one bit for each variable.
     inside: FxHashMap<usize, u128>,
+    /// By the address of an expression, the list that it gives to code that may reorder it.
+    lent: FxHashMap<usize, &'a Expr>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -123,9 +125,15 @@ impl<'a> Mutation<'a> {
 }
 
 impl<'a> Written<'a> {
+    pub fn mutation(&self, expr: &'a Expr) -> Option<Mutation<'a>> {
+        let lent =
+            || Mutation::to(self.lent.get(&ptr::from_ref(expr).addr())?, Change::Disturb, &[]);
+        Mutation::of(expr).or_else(lent)
+    }
+
     fn add(&mut self, expr: &'a Expr) -> u128 {
         let mut bits = 0;
-        if let Some(write) = Mutation::of(expr) {
+        if let Some(write) = self.mutation(expr) {
             let hash = hash(&write.variable[if write.by_setter { 3 } else { 0 }..]);
             self.variables.insert(hash);
             bits = 1 << (hash % 128);
@@ -159,7 +167,10 @@ impl<'a> Evaluator<'a> {
     pub(super) fn written(&mut self, file: FileId) -> &Written<'a> {
         let world = self.world;
         self.written.entry(file).or_insert_with(|| {
-            let mut written = Written::default();
+            let mut written = Written {
+                lent: world.module(file).map(aliases::lent).unwrap_or_default(),
+                ..Written::default()
+            };
             let body = world.module(file).map_or(&[][..], |module| &module.body);
             each_in_block(body, &mut |expr| _ = written.add(expr));
             written

@@ -1,8 +1,10 @@
 //! Phoenix: function components, their slots, and the assigns that a template gets.
 
-use crate::eval::{Evaluator, Framework, Scope, Value};
-use crate::ir::{CHILDREN, FileId};
+use crate::eval::{Consequence, Evaluator, Framework, Scope, Value, World};
+use crate::ir::{CHILDREN, FileId, Literal, Site};
+use crate::lower::Language;
 use crate::project::{App, Conventions, Signs, folder_of};
+use crate::text::Form;
 
 pub(super) struct Phoenix;
 
@@ -42,6 +44,36 @@ impl Framework for Phoenix {
             "%render_slot" => vm.native(|vm, arguments| render_slot(vm, arguments.at(0))),
             _ => return None,
         })
+    }
+
+    /// Elixir's own code is not read, so an equal string in a pattern or a comparison may need this one.
+    fn consequences<'a>(
+        &self,
+        world: World<'a>,
+        literal: &'a Literal,
+        _: &str,
+    ) -> Vec<Consequence<'a>> {
+        let (project, Site { file, start, .. }) = (world.project, literal.site);
+        let is_code =
+            project.language(file) == Language::Elixir && matches!(literal.form, Form::String(..));
+        let (text, quoted) =
+            (project.text(file).unwrap_or_default(), format!("\"{}\"", literal.value));
+        let mut others =
+            text.match_indices(&quoted).map(|(at, _)| at + 1).filter(|at| *at != start as usize);
+        let is_pattern = |at: &usize| {
+            let line = text[..*at].rsplit('\n').next().unwrap_or_default().trim_start();
+            let after = text[at + quoted.len() - 1..].trim_start();
+            line.starts_with("def")
+                || line.contains("==")
+                || line.contains("!=")
+                || line.contains(" in ")
+                || after.starts_with(['-', '=', '!'])
+        };
+        let other = others.find(is_pattern).filter(|_| is_code).map(|at| Site::new(file, at..at));
+        other
+            .map(|site| Consequence::Breaks("Elixir code may match on it".to_owned(), site))
+            .into_iter()
+            .collect()
     }
 
     /// Any module may define it, as a function or as a template of that name.

@@ -41,7 +41,7 @@ impl Batch {
             }
         });
         let time = json["deadlineMs"].as_u64().map(Duration::from_millis);
-        let mut request = Request { entries: entries.collect(), time };
+        let mut request = Request { entries: entries.collect(), time, needs_proof: false };
         allow_for_staged_edits(&mut request);
         request
     }

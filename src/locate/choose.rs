@@ -138,7 +138,10 @@ impl<'e, 'a> Judge<'e, 'a> {
         // Among a package's elements a position is only a guess, which a witness can overrule.
         let by_path =
             by_path.filter(|order| order.is_gt() || own.named != theirs.named || other.is_own);
-        match (by_path, self.witnesses.compare(self.evaluator, one, other)) {
+        // Once a script has moved siblings, a position says nothing of which is which.
+        let is_sorted = one.tolerance == Tolerance::Shifted && own.named == theirs.named;
+        let by_witness = self.witnesses.compare(self.evaluator, one, other);
+        match (by_path.filter(|_| !is_sorted), by_witness) {
             (Some(Ordering::Less), _) | (_, Some((Ordering::Less, _))) => None,
             (Some(Ordering::Greater), _) if own.named == theirs.named => Some(Ruling::Position),
             (Some(Ordering::Greater), _) => Some(Ruling::Names),

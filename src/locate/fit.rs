@@ -100,8 +100,16 @@ pub(super) fn steps_made_by(traits: &Traits, path: &[Step], makers: &[Vec<String
         let mut given = step.classes.iter().chain(&step.id).filter(is_given);
         let has_given = given
             .any(|class| !is_utility(class) || step.classes.iter().all(|class| is_given(&class)));
-        (has_given || makers.iter().any(|name| traits.names.contains(&&**name)))
-            && traits.tag.is_none_or(|tag| tag == step.tag)
+        // Where all classes were seen, its element has all that it was given.
+        let is_seen = |class: &&str| step.classes.iter().any(|seen| is_same(class, seen));
+        let lacks_given = step.detail == Detail::All && !traits.sure_classes.iter().all(is_seen);
+        let is_named = makers.iter().any(|name| traits.names.contains(&&**name));
+        match traits.tag {
+            Some(tag) => {
+                tag == step.tag && !lacks_given && (is_named || has_given || traits.is_button)
+            }
+            None => is_named || (has_given && !lacks_given),
+        }
     };
     let steps = path.iter().zip(makers).enumerate();
     steps.fold(Steps::default(), |steps, (depth, (step, makers))| {

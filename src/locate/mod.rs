@@ -21,10 +21,13 @@ use self::align::Aligner;
 use self::choose::{Choice, Judge};
 use self::upstream::TooMany;
 use crate::eval::{Evaluator, Mount, Root, Shape, World};
+use crate::ground::Assumption;
 use crate::ir::{FileId, Site};
 use crate::lower::Language;
+use crate::project::Project;
 use crate::refusal::Refusal;
 use crate::request::{Op, Run, Spot, Step};
+use crate::text::Dialect;
 
 pub(crate) use choose::Ruling;
 pub(crate) use fit::Tolerance;
@@ -40,6 +43,19 @@ pub(crate) struct Inquiry<'a> {
     pub verdict: Result<Way<'a>, Refusal>,
     /// The other ways that meet the path, each with what ruled it out if anything did.
     pub rivals: Vec<(Way<'a>, Option<Ruling>)>,
+}
+
+impl Inquiry<'_> {
+    /// The same, but refused if its way is only inferred.
+    pub fn proved(self, project: &Project, op: &Op) -> Self {
+        let verdict =
+            self.verdict.and_then(|way| match way.assumed.iter().next() {
+                Some(assumption) if !way.is_chosen => Err(refusal::unconfirmed(op, assumption)
+                    .at(way.site().map(|site| project.place(site)))),
+                _ => Ok(way),
+            });
+        Self { verdict, ..self }
+    }
 }
 
 /// Locates the ops of one page, which share the views that it opens.
@@ -72,11 +88,10 @@ impl<'a> Locator<'a> {
 
     pub fn locate(&mut self, op: &Op) -> Inquiry<'a> {
         let world = self.evaluator.world;
-        match self.search(op, op, |search| search.choose()) {
-            Ok((Choice { winner, rivals }, ways)) => Inquiry {
-                verdict: refusal::verdict(world, op, &self.routed, winner, &rivals, &ways),
-                rivals,
-            },
+        match self.search(op, op, |search| search.chosen().unwrap_or_else(|| search.choose())) {
+            Ok((Choice { winner, rivals }, ways)) => {
+                Inquiry { verdict: refusal::verdict(world, op, &self.routed, winner, &rivals, &ways), rivals }
+            }
             Err(refusal) => Inquiry { verdict: Err(refusal), rivals: Vec::new() },
         }
     }
@@ -155,6 +170,9 @@ impl<'a> Search<'_, 'a> {
                 let floating = self.floating()?;
                 let mut from_text = self.meet(&floating, tolerance);
                 from_text.retain(|way| self.may_be_on_page(way));
+                for way in &mut from_text {
+                    way.assumed |= self.is_stray(way).then_some(Assumption::Stray);
+                }
                 self.keep(from_text, tolerance);
             }
             if self.has_origin() {
@@ -162,6 +180,18 @@ impl<'a> Search<'_, 'a> {
             }
         }
         Ok(())
+    }
+
+    /// The choice among the ways to the place that a person chose, if there are any.
+    fn chosen(&mut self) -> Option<Choice<'a>> {
+        let (project, chosen) = (self.evaluator.world.project, self.op.chosen.as_ref()?);
+        let is_chosen =
+            |way: &&Way| way.finding.origin().is_some_and(|site| project.place(site) == *chosen);
+        let ways: Vec<_> = self.ways.iter().filter(is_chosen).cloned().collect();
+        let mut choice =
+            (!ways.is_empty()).then(|| Judge::new(self.evaluator, self.op).choose(&ways))?;
+        choice.winner.iter_mut().for_each(|way| way.is_chosen = true);
+        Some(choice)
     }
 
     /// Chooses among the ways, and holds the winner to what was seen around the text.
@@ -287,6 +317,23 @@ impl<'a> Search<'_, 'a> {
             |class: &&str| steps().flat_map(|step| &step.classes).any(|seen| seen == class);
         (classes.is_empty() || classes.iter().any(was_seen))
             && (way.is_on_page() || !is_document || self.page.is_empty())
+    }
+
+    /// Whether the way starts in a file that nothing shows to be on a page, such as a note or a mock-up.
+    fn is_stray(&self, way: &Way<'a>) -> bool {
+        let World { project, url, .. } = self.evaluator.world;
+        let root = way.tags().last().filter(|_| way.finding.origin().is_some() && url.is_some());
+        let Some(file) = root.map(|(_, site)| site.file).filter(|file| !self.routed.contains(file))
+        else {
+            return false;
+        };
+        let is_loaded = || project.has_reader(file) || !project.importers(file).is_empty();
+        match project.language(file) {
+            Language::Markdown { .. } => !is_loaded(),
+            _ if self.page.is_empty() => false,
+            Language::Markup(Dialect::Html) => !is_loaded(),
+            _ => project.is_unused(file),
+        }
     }
 
     /// Whether a view that no page is known to lead to can be on this page, and not be dead code.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::ptr;
 
 use crate::eval::{Evaluator, Piece, Shape, View};
-use crate::ground::Assumptions;
+use crate::ground::{Assumption, Assumptions};
 use crate::text::{Form, is_space, markdown};
 
 /// Partial readings that are followed at once. A view with more is too vague to be written to.
@@ -61,7 +61,11 @@ pub(super) struct Reader<'e, 'a> {
 
 impl<'a> Reading<'a> {
     pub fn assumptions(&self) -> Assumptions {
-        let own = |span: &Span<'a>| span.piece.assumed | span.view.assumptions();
+        let own = |span: &Span<'a>| {
+            span.piece.assumed
+                | span.view.assumptions()
+                | has_unknown_rival(span.view).then_some(Assumption::SpelledOut)
+        };
         self.spans.iter().fold(Assumptions::NONE, |all, span| all | own(span))
     }
 
@@ -222,6 +226,15 @@ impl State<'_> {
     fn opened(self) -> Self {
         Self { is_open: true, ..self }
     }
+}
+
+/// Whether an unknown value may stand in place of `text` in its element, as in `title ?? 'Untitled'`.
+fn has_unknown_rival<'a>(text: &'a View<'a>) -> bool {
+    let is_unknown = |option: &View| matches!(option.opened(), Some(Shape::Unknown { .. }));
+    let shapes = text.outward().filter_map(View::opened);
+    shapes
+        .take_while(|shape| !matches!(shape, Shape::Element(_)))
+        .any(|shape| matches!(shape, Shape::Either(options) if options.iter().any(is_unknown)))
 }
 
 fn thin_out(states: &mut Vec<State>) {

@@ -1,12 +1,14 @@
 //! Says why no origin was found, and guards the one that was.
 
 use super::choose::Ruling;
+use super::fit::Tolerance;
 use super::holders::{holders, literals_like, queries};
 use super::way::{Finding, Way};
 use crate::eval::World;
 use crate::ground::Assumption;
 use crate::ir::{FileId, Site};
 use crate::limits;
+use crate::outcome::Place;
 use crate::project::{Project, Unreadable};
 use crate::refusal::{Code, Refusal, quoted};
 use crate::request::Op;
@@ -15,6 +17,7 @@ use crate::text::squash;
 /// Places that one refusal lists.
 const MOST_PLACES: usize = 12;
 
+/// The winner, if it may be written, or else why there is none.
 pub(super) fn verdict<'a>(
     world: World<'a>,
     op: &Op,
@@ -23,82 +26,166 @@ pub(super) fn verdict<'a>(
     rivals: &[(Way<'a>, Option<Ruling>)],
     ways: &[Way<'a>],
 ) -> Result<Way<'a>, Refusal> {
-    let project = world.project;
-    let text = quoted(&op.old);
-    let refuse = |code, reason: String, sites: Vec<Site>| {
-        Refusal::new(code, reason)
-            .at(sites.into_iter().take(MOST_PLACES).map(|site| project.place(site)))
-    };
-    if let Some(way) = winner {
-        return match way.finding {
-            Finding::Unspellable(site) => Err(refuse(
-                Code::Unspellable,
-                format!("{} cannot be spelled in this message", quoted(&op.new)),
-                vec![site],
-            )),
-            Finding::Garbled(site) => Err(refuse(
-                Code::InvalidOp,
-                format!("a second Save merged {text} with the texts beside it"),
-                vec![site],
-            )),
-            _ if let Some(guess) = way.assumed.guess().filter(|_| op.chosen.is_none()) => {
-                let others = rivals.iter().filter_map(|(rival, _)| rival.finding.origin());
-                let sites = way.finding.origin().into_iter().chain(others).take(MOST_PLACES);
-                Err(unconfirmed(op, guess).among(sites.map(|site| project.place(site))))
+    let causes = Causes { world, op, routed };
+    match winner {
+        Some(way) => causes.against(&way, rivals).map_or(Ok(way), Err),
+        None => Err((causes.tie(rivals))
+            .or_else(|| unread_rival(world, op, routed, None))
+            .or_else(|| causes.other_text(ways))
+            .unwrap_or_else(|| causes.absence())),
+    }
+}
+
+/// The reasons for which an op may have no origin.
+#[derive(Clone, Copy)]
+struct Causes<'c> {
+    world: World<'c>,
+    op: &'c Op,
+    /// The files that render the op's page.
+    routed: &'c [FileId],
+}
+
+impl Causes<'_> {
+    fn refusal(
+        &self,
+        code: Code,
+        reason: String,
+        sites: impl IntoIterator<Item = Site>,
+    ) -> Refusal {
+        Refusal::new(code, reason).at(self.places(sites))
+    }
+
+    fn places(&self, sites: impl IntoIterator<Item = Site>) -> Vec<Place> {
+        sites.into_iter().take(MOST_PLACES).map(|site| self.world.project.place(site)).collect()
+    }
+
+    /// What keeps the winner from being written.
+    fn against(&self, way: &Way, rivals: &[(Way, Option<Ruling>)]) -> Option<Refusal> {
+        let (Self { world: World { project, .. }, op, .. }, origin) = (*self, way.finding.origin()?);
+        if let Some(chosen) = op.chosen.as_ref().filter(|_| !way.is_chosen) {
+            let reason = format!("{chosen} is no place that could render {}", quoted(&op.old));
+            return Some(self.refusal(Code::NotFound, reason, [origin]));
+        }
+        if let Some(guess) = way.assumed.guess().filter(|_| !way.is_chosen) {
+            let others = rivals.iter().filter_map(|(rival, _)| rival.finding.origin());
+            return Some(
+                unconfirmed(op, guess).among(self.places([origin].into_iter().chain(others))),
+            );
+        }
+        if way.assumed.has(Assumption::SpelledOut)
+            && let Some(variable) =
+                project.app_of(origin.file).variable_with(project.source(origin))
+        {
+            let reason = format!(
+                "{} is only a default: a variable of the environment has the same text",
+                quoted(&op.old)
+            );
+            return Some(
+                Refusal::new(Code::Computed, reason).among([variable, project.place(origin)]),
+            );
+        }
+        match way.finding {
+            Finding::Unspellable(site) => {
+                let reason = format!("{} cannot be spelled in this message", quoted(&op.new));
+                Some(self.refusal(Code::Unspellable, reason, [site]))
             }
-            _ => unread_rival(world, op, routed, Some(&way)).map_or(Ok(way), Err),
+            Finding::Garbled(site) => {
+                let reason =
+                    format!("a second Save merged {} with the texts beside it", quoted(&op.old));
+                Some(self.refusal(Code::InvalidOp, reason, [site]))
+            }
+            _ => unread_rival(self.world, op, self.routed, Some(way)),
+        }
+    }
+
+    /// Some way has an origin, and nothing rules out another.
+    fn tie(&self, rivals: &[(Way, Option<Ruling>)]) -> Option<Refusal> {
+        let tied: Vec<_> =
+            rivals.iter().filter(|(_, ruling)| ruling.is_none()).map(|(way, _)| way).collect();
+        let mut sites: Vec<_> = tied.iter().filter_map(|way| way.site()).collect();
+        sites.sort_unstable();
+        sites.dedup();
+        let text = quoted(&self.op.old);
+        let any = |test: fn(&Finding) -> bool| tied.iter().any(|way| test(&way.finding));
+        let reason = match tied.iter().filter(|way| way.finding.origin().is_some()).count() {
+            _ if tied.is_empty() => return None,
+            2.. if any(|finding| matches!(finding, Finding::Applied(_))) => {
+                format!("one of the places that could render {text} already reads as the new text")
+            }
+            2.. => format!("{} places could render {text}", sites.len().max(2)),
+            _ if any(|finding| *finding == Finding::Other) => {
+                format!(
+                    "the source has another text at that place, and nothing confirms that {text} has moved"
+                )
+            }
+            _ => format!(
+                "{text} is in the source, but an unknown value could stand at that place too"
+            ),
         };
+        Some(self.refusal(Code::Ambiguous, reason, sites))
     }
-    let tied: Vec<_> =
-        rivals.iter().filter(|(_, ruling)| ruling.is_none()).map(|(way, _)| way).collect();
-    let mut sites: Vec<_> = tied.iter().filter_map(|way| way.site()).collect();
-    sites.sort_unstable();
-    sites.dedup();
-    if tied.iter().filter(|way| way.finding.origin().is_some()).count() > 1 {
-        return Err(refuse(
-            Code::Ambiguous,
-            format!("{} places could render {text}", sites.len().max(2)),
-            sites,
-        ));
-    } else if tied.iter().any(|way| way.finding == Finding::Other) {
-        let reason = format!(
-            "the source has another text at that place, and nothing confirms that {text} has moved"
-        );
-        return Err(refuse(Code::Ambiguous, reason, sites));
-    } else if !tied.is_empty() {
-        return Err(refuse(
-            Code::Ambiguous,
-            format!("{text} is in the source, but an unknown value could stand at that place too"),
-            sites,
-        ));
-    } else if let Some(refusal) = unread_rival(world, op, routed, None) {
-        return Err(refusal);
-    }
-    let computed = |way: &&Way| match way.finding {
-        Finding::Computed(beside) => way.is_own || beside.is_some(),
-        _ => false,
-    };
-    let best = ways
-        .iter()
-        .filter(computed)
-        .reduce(|best, way| if way.trail.evidence > best.trail.evidence { way } else { best });
-    Err(match best {
-        Some(way) => refuse(
-            Code::Computed,
-            format!("the edited part of {text} is computed, or comes from outside the source"),
-            way.site().into_iter().collect(),
-        ),
-        None => match look_alikes(project, op) {
-            sites if sites.is_empty() => {
-                refuse(Code::NotFound, format!("no source file renders {text}"), sites)
+
+    /// The path leads to a text that is computed, or is another one.
+    fn other_text(&self, ways: &[Way]) -> Option<Refusal> {
+        let explains = |way: &&Way| match way.finding {
+            Finding::Computed(beside) => way.is_own || beside.is_some(),
+            Finding::Other => {
+                way.is_on_page() && way.tolerance == Tolerance::Strict && !way.is_in_package()
             }
-            sites => refuse(
-                Code::NotFound,
+            _ => false,
+        };
+        let is_better = |way: &Way, best: &Way| {
+            let is_as_good =
+                way.tolerance == best.tolerance && way.trail.evidence == best.trail.evidence;
+            way.tolerance <= best.tolerance && way.trail.evidence > best.trail.evidence
+                || (is_as_good && best.finding == Finding::Other && way.is_on_page())
+        };
+        let best = ways
+            .iter()
+            .filter(explains)
+            .reduce(|best, way| if is_better(way, best) { way } else { best })?;
+        let text = quoted(&self.op.old);
+        Some(if best.finding == Finding::Other {
+            let reason = format!("the source has another text than {text} at that place");
+            let refusal = self.refusal(Code::NotFound, reason, best.site());
+            refusal.advising(
+                "reload the page: the source has changed since, or a script sets this text",
+            )
+        } else {
+            let reason =
+                format!("the edited part of {text} is computed, or comes from outside the source");
+            self.refusal(Code::Computed, reason, best.site())
+        })
+    }
+
+    /// No way meets the path. The text may be in the source all the same.
+    fn absence(&self) -> Refusal {
+        let (Self { world: World { project, .. }, op, .. }, text) = (*self, quoted(&self.op.old));
+        let mention = |file| {
+            let start = project.text(file).ok()?.find(op.old.trim())?;
+            Some(Site::new(file, start..start))
+        };
+        let (reason, sites) = match look_alikes(project, op) {
+            sites if sites.is_empty() => {
+                let files = holders(project, op).into_iter().filter(|_| op.has_letters());
+                let reason = format!(
+                    "{text} is in the source, but only as code or as part of something else"
+                );
+                (reason, files.filter_map(mention).take(MOST_PLACES).collect())
+            }
+            sites => (
                 format!("{text} is in the source, but does not reach that place on the page"),
                 sites,
             ),
-        },
-    })
+        };
+        if sites.is_empty() {
+            return Refusal::new(Code::NotFound, format!("no source file renders {text}"));
+        }
+        let refusal = self.refusal(Code::NotFound, reason, sites);
+        refusal.advising(
+            "edit it there if that is the place, or let the page decide with --confirm URL",
+        )
+    }
 }
 
 /// The literals that equal the op's old text.
@@ -158,7 +245,7 @@ fn unread_rival(world: World, op: &Op, routed: &[FileId], way: Option<&Way>) -> 
 }
 
 /// The refusal of a way that needs `assumption`.
-pub(crate) fn unconfirmed(op: &Op, assumption: Assumption) -> Refusal {
+pub(super) fn unconfirmed(op: &Op, assumption: Assumption) -> Refusal {
     let reason = format!("{} comes from here only if {}", quoted(&op.old), assumption.claim());
     Refusal::new(Code::Unconfirmed, reason)
 }

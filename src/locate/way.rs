@@ -6,7 +6,7 @@ use super::origin::{self, Change, Neighbours, Obstacle};
 use super::reading::{Extent, Part, Reader, Reading};
 use super::trail::Trail;
 use crate::eval::{Evaluator, Mount, Shape, View};
-use crate::ground::{Assumption, Assumptions};
+use crate::ground::{Assumption, Assumptions, Ground};
 use crate::ir::Site;
 use crate::request::Op;
 use crate::text::squash;
@@ -25,6 +25,8 @@ pub(crate) struct Way<'a> {
     pub is_whole: bool,
     /// All that had to be assumed for it to meet the path.
     pub assumed: Assumptions,
+    /// Whether a person chose it.
+    pub is_chosen: bool,
     pub mount: Mount,
     pub tolerance: Tolerance,
 }
@@ -83,6 +85,11 @@ impl<'a> Way<'a> {
         self.finding.origin().or(beside).or_else(|| self.tag())
     }
 
+    /// Why it may be written, if it may.
+    pub fn ground(&self) -> Option<Ground> {
+        if self.is_chosen { Some(Ground::Confirmed) } else { self.assumed.ground() }
+    }
+
     /// Whether it needs an assumption that is not on the list.
     pub fn is_guess(&self) -> bool {
         self.assumed.guess().is_some()
@@ -138,6 +145,7 @@ pub(super) fn ways<'a>(
         trail,
         is_own,
         is_whole: false,
+        is_chosen: false,
         assumed: view.assumptions() | tolerance.assumption() | mount.assumption(),
         mount,
         tolerance,
@@ -149,6 +157,9 @@ pub(super) fn ways<'a>(
         Target::Run { content, start } => (content, Extent::Run(start)),
     };
     let project = evaluator.world.project;
+    let undecorated =
+        matches!(extent, Extent::Run(None)).then(|| undecorated(evaluator, op, content)).flatten();
+    let op = undecorated.as_ref().unwrap_or(op);
     let (old, new) = (squash(&op.old), squash(&op.new));
     let mut reader = Reader::new(evaluator, &old);
     let readings = reader.read(content, extent);
@@ -217,6 +228,18 @@ pub(super) fn ways<'a>(
         ways.push(way(Finding::Other));
     }
     ways
+}
+
+/// The op without the mark that a package's component adds to the caption `offer`, as in `Name:`.
+fn undecorated<'a>(evaluator: &mut Evaluator<'a>, op: &Op, offer: &'a View<'a>) -> Option<Op> {
+    let is_mark = |char: char| matches!(char, ':' | '：' | '*') || char.is_whitespace();
+    let [old, new] = [&op.old, &op.new].map(|text| text.trim_end_matches(is_mark));
+    let mark = op.old[old.len()..].trim();
+    let is_kept = !mark.is_empty() && mark == op.new[new.len()..].trim();
+    (is_kept && offer.assumptions().has(Assumption::ShowsCaption)).then_some(())?;
+    let whole = Reader::new(evaluator, &squash(&op.old)).read(offer, Extent::Run(None));
+    let is_spelled = whole.iter().any(|reading| !reading.spans.is_empty());
+    (!is_spelled).then(|| Op { old: old.to_owned(), new: new.to_owned(), ..op.clone() })
 }
 
 /// The parts before and after those of `reading`.

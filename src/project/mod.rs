@@ -50,6 +50,7 @@ pub(crate) struct Project {
     specifiers: OnceCell<search::Imports>,
     resolver: imports::Resolver,
     catalogs: OnceCell<Vec<Catalog>>,
+    style_sheets: OnceCell<Vec<String>>,
     /// Each `package.json`, by its folder.
     manifests: OnceCell<FxHashMap<String, serde_json::Value>>,
 }
@@ -79,7 +80,12 @@ impl File {
     }
 
     fn module(&self, id: FileId, language: Language, root: &Path) -> Result<&Module, &Unreadable> {
-        let lower = || Ok(lower::lower(language, id, self.text(root).map_err(Clone::clone)?)?);
+        let lower = || match (language, self.text(root).map_err(Clone::clone)?) {
+            (Language::Script(_), text) if unread::is_copied_library(&self.path, text) => {
+                Ok(Module::default())
+            }
+            (_, text) => Ok(lower::lower(language, id, text)?),
+        };
         let earlier = || self.earlier.lock().ok()?.take().filter(|(was, _)| *was == language);
         let lowered = || earlier().map_or_else(|| Box::new(lower()), |(_, module)| module);
         self.module.get_or_init(lowered).as_ref().as_ref()

@@ -31,6 +31,8 @@ pub(super) struct Audit<'a> {
     pub is_shown: bool,
     /// Where else it shows, or describes something.
     pub also_at: Vec<Site>,
+    /// How many more times the edited element shows it, as a list may.
+    pub repeats: usize,
     /// The files that were read for its uses.
     pub files: Vec<FileId>,
 }
@@ -112,7 +114,12 @@ impl<'a> Flow<'a> {
             }
             flow.uses = evaluator.uses().to_vec();
             let mut has_grown = flow.add_partners(subjects);
-            has_grown |= flow.add(leaks.into_iter().flat_map(|leak| project.receivers(leak)));
+            let receivers = leaks.into_iter().flat_map(|leak| project.receivers(leak));
+            let is_on_a_page =
+                |(_, way): &Subject| matches!(way, Showing::Traced(way) if way.is_on_page());
+            let is_live =
+                |file: &FileId| !(subjects.iter().all(is_on_a_page) && project.is_unused(*file));
+            has_grown |= flow.add(receivers.filter(is_live));
             if !has_grown && !flow.add_ways(subjects) {
                 return Ok(flow);
             }
@@ -249,8 +256,17 @@ impl<'a> Flow<'a> {
         let is_at_leaf = |found: &&Use| {
             matches!(found.kind, UseKind::Shown(Some(_))) && Some(found.site) == way.tag()
         };
-        if uses_of(&self.uses, bit).filter(is_at_leaf).count() > 1 && way.is_own() {
-            audit.also_at.extend(way.tag());
+        if way.is_own() {
+            audit.repeats = uses_of(&self.uses, bit).filter(is_at_leaf).count().saturating_sub(1);
+        }
+        let describes =
+            uses_of(&self.uses, bit).any(|found| matches!(found.kind, UseKind::Describes));
+        if describes && let Some(selector) = project.selector_of(&literal.value, &self.files) {
+            let reason =
+                format!("{} cannot change alone: a selector asks for it", quoted(&literal.value));
+            return Err(
+                Refusal::new(Code::Coupled, reason).at([project.place(literal.site), selector])
+            );
         }
         let is_stored = uses_of(&self.uses, bit).any(|found| matches!(found.kind, UseKind::Stored));
         let files = self

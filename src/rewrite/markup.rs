@@ -2,7 +2,7 @@
 
 use super::couple::{Subject, coupled};
 use crate::eval::World;
-use crate::ir::{Expr, FileId, Kind, Literal, Module, Property, Site};
+use crate::ir::{Expr, FileId, Kind, Literal, Module, Property, Site, each_in_block};
 use crate::lower::Language;
 use crate::project::is_language_tag;
 use crate::refusal::Refusal;
@@ -32,6 +32,8 @@ pub(super) fn audit<'a>(world: World<'a>, (change, way): Subject<'_, 'a>) -> Res
         ("its handler passes it on", tag)
     } else if let Some(site) = holder.script_with_it(change.literal) {
         ("a script sets or compares the same text in that element", site)
+    } else if let Some(site) = holder.script_that_computes_it() {
+        ("a script computes the text of that element", site)
     } else {
         return Ok(());
     };
@@ -101,6 +103,34 @@ impl<'a> Holder<'a> {
         })
     }
 
+    /// Where a script of the page puts a computed value into the element, such as this year. One
+    /// that does so only on some event has not yet replaced a text with letters.
+    fn script_that_computes_it(&self) -> Option<Site> {
+        let (world, file) = (self.world, self.tag.file);
+        (world.project.language(file) == Language::Markup(Dialect::Html)).then_some(())?;
+        let selectors = self.selectors();
+        let names_it = |file: &FileId| {
+            let text = world.project.text(*file).unwrap_or_default();
+            selectors.iter().any(|selector| text.contains(&selector[1..]))
+        };
+        let files = [file].into_iter().chain(world.scripts_of(file)).filter(names_it);
+        files.filter_map(|file| world.module(file)).find_map(|module| {
+            let mut found = None;
+            let mut visit = |expr: &Expr| {
+                let is_selected = |element| {
+                    selector_of(module, element).is_some_and(|own| selectors.contains(&own))
+                };
+                found = found.or(computed_into(expr).is_some_and(is_selected).then_some(expr.site));
+            };
+            if self.text.contains(char::is_alphabetic) {
+                each_in_block(&module.body, &mut visit);
+            } else {
+                module.walk(&mut visit);
+            }
+            found
+        })
+    }
+
     /// Those for its id and each of its classes.
     fn selectors(&self) -> Vec<String> {
         let selectors = |prop: &'a Property| {
@@ -121,17 +151,37 @@ impl<'a> Holder<'a> {
     }
 }
 
-/// Whether the script looks for an element by one of these selectors.
-fn selects(module: &Module, selectors: &[String]) -> bool {
-    let selector = |expr: &Expr| match expr.called()? {
+/// The element into which `expr` puts a text that is no literal.
+fn computed_into(expr: &Expr) -> Option<&Expr> {
+    let (member, value) = match &expr.kind {
+        Kind::Assign { target, value, .. } => (target, &**value),
+        Kind::Call(callee, arguments) => (callee, arguments.first()?),
+        _ => return None,
+    };
+    let (element, name) = member.as_member()?;
+    let sets_text = TEXT_MEMBERS.contains(&name) || matches!(name, "innerHTML" | "text" | "html");
+    (sets_text && value.as_text().is_none()).then_some(element)
+}
+
+/// The selector by which `element`, or the variable of the module that it names, was found.
+fn selector_of(module: &Module, element: &Expr) -> Option<String> {
+    let declared = |name| module.body.iter().find(|statement| statement.names() == [name])?.expr();
+    match element.name().map_or(Some(element), declared)?.called()? {
         ("getElementById", [id]) => Some(format!("#{}", id.as_text()?.value)),
         ("querySelector" | "$" | "jQuery", [selector]) => {
             Some(selector.as_text()?.value.to_string())
         }
         _ => None,
-    };
+    }
+}
+
+/// Whether the script looks for an element by one of these selectors.
+fn selects(module: &Module, selectors: &[String]) -> bool {
     let mut selects = false;
-    module.walk(&mut |expr| selects |= selector(expr).is_some_and(|own| selectors.contains(&own)));
+    module.walk(&mut |expr| {
+        selects |= expr.called().is_some()
+            && selector_of(module, expr).is_some_and(|own| selectors.contains(&own));
+    });
     selects
 }
 

@@ -138,6 +138,15 @@ impl<'a> Rewrite<'a> {
             self.renamed.push(partner.site);
         }
         self.add_consequences(world, literal, &new)?;
+        if audit.repeats > 0 {
+            self.is_repeated = true;
+            let times = if audit.repeats == 1 {
+                "once".to_owned()
+            } else {
+                format!("{} times", audit.repeats)
+            };
+            self.notes.push(format!("the same markup shows {old} {times} more, which will follow"));
+        }
         let mut places: Vec<_> =
             audit.also_at.iter().map(|site| project.place(*site).to_string()).collect();
         places.sort();

@@ -6,9 +6,15 @@ use crate::eval::Facts;
 pub(super) type Row = (&'static str, Facts);
 
 const PLAIN: Facts = Facts::PLAIN;
+pub(super) const BOX: Facts = Facts { tag: Some("div"), is_box: true, ..PLAIN };
 
 /// What the kits in the table agree on.
 pub(super) const ANY_KIT: &[Row] = &[
+    ("Row Col Container Box Flex Stack HStack VStack Center SimpleGrid Paper", BOX),
+    (
+        "Button Btn IconButton",
+        Facts { tag: Some("button"), describes: &["title"], is_button: true, ..PLAIN },
+    ),
     (
         "Table DataTable DataGrid DataTableServer ProTable",
         Facts { records: &["data", "dataSource", "items", "rows", "value"], ..PLAIN },

@@ -1,6 +1,6 @@
 //! The packages that are kits, sets of icons, or providers.
 
-use super::components::Row;
+use super::components::{BOX, Row};
 use crate::eval::Facts;
 
 pub(super) struct Kit {
@@ -28,7 +28,10 @@ pub(super) const KITS: &[Kit] = &[
     kit(&["antd", "@ant-design/pro-components", "@arco-design/web-react", "@douyinfe/semi-ui"], ""),
     unprefixed(&["ant-design-vue", "@arco-design/web-vue"], "a"),
     Kit {
-        rows: &[("Typography", Facts { tags: TYPOGRAPHY, ..PLAIN })],
+        rows: &[
+            ("Typography", Facts { tags: TYPOGRAPHY, ..PLAIN }),
+            ("Grid Grid2 Card CardContent CardActions", BOX),
+        ],
         ..kit(
             &["@mui/material", "@mui/joy", "@mui/lab", "@mui/x-data-grid", "@material-ui/core"],
             "",
@@ -65,10 +68,10 @@ pub(super) const KITS: &[Kit] = &[
         "",
     ),
     Kit {
-        rows: &[(
-            "Radio RadioButton Checkbox CheckboxButton",
-            Facts { submits: &["label"], ..PLAIN },
-        )],
+        rows: &[
+            ("Radio RadioButton Checkbox CheckboxButton", Facts { submits: &["label"], ..PLAIN }),
+            ("Container", Facts { tag: Some("section"), ..BOX }),
+        ],
         ..kit(&["element-plus", "element-ui"], "el")
     },
     kit(&["vuetify", "vuetify-nuxt-module", "@nuxtjs/vuetify"], "v"),

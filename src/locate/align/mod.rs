@@ -275,6 +275,9 @@ impl<'e, 'a> Aligner<'e, 'a> {
                     self.enter(view, element, among.depth + 1, trail, shift);
                 }
             }
+            if self.tolerance == Tolerance::Shifted {
+                self.scan_wrapped(view, element, among);
+            }
             if step.is_loose && !matches!(element.tag, "script" | "style" | "template") {
                 self.scan(
                     &element.content,
@@ -284,6 +287,18 @@ impl<'e, 'a> Aligner<'e, 'a> {
             }
         }
         before.after_element(counted)
+    }
+
+    /// A script may put elements of its own around one, which its id still names further down the path.
+    fn scan_wrapped(&mut self, view: &'a View<'a>, element: &'a Element<'a>, among: Among<'a>) {
+        let ids = self.evaluator.ids(view, element);
+        let is_it = |step: &Step| {
+            step.tag == element.tag && step.id.as_deref().is_some_and(|id| ids.contains(&id))
+        };
+        let depth = self.spot.path.iter().rposition(is_it).filter(|depth| *depth > among.depth);
+        if let Some(depth) = depth {
+            self.enter(view, element, depth + 1, among.trail.confirming(depth, true, false), 0);
+        }
     }
 
     fn enter(
