@@ -5,6 +5,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use http_body_util::{BodyExt, Limited};
 use hyper::{Method, StatusCode};
@@ -25,6 +26,8 @@ pub(super) struct Api {
     token: Secret,
     desk: Hatch,
     jobs: Jobs,
+    /// Whether the site has opened a socket or an event stream, as hot reload does.
+    pub is_hot: AtomicBool,
 }
 
 /// A status, and a sentence that the overlay shows.
@@ -53,7 +56,7 @@ struct Follow {
 
 impl Api {
     pub fn new(root: &Path, desk: Hatch) -> io::Result<Self> {
-        Ok(Self { root: root.to_owned(), token: Secret::new()?, desk, jobs: Jobs::default() })
+        Ok(Self { root: root.to_owned(), token: Secret::new()?, desk, jobs: Jobs::default(), is_hot: false.into() })
     }
 
     pub async fn answer(&self, route: &str, request: Request) -> Response {
@@ -94,6 +97,7 @@ impl Api {
                 };
                 self.ask(body, work).await
             }
+            "hot" => json(self.is_hot.load(Ordering::Relaxed)),
             "changes" => self.beside_desk(changes::list).await,
             "batch" => self.beside_desk(changes::batch).await,
             "discard" => {

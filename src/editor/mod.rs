@@ -27,9 +27,11 @@ use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use hyper::StatusCode;
+use hyper::header::CONTENT_TYPE;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
@@ -160,6 +162,10 @@ impl Editor {
                 })
             }
         };
+        let is_stream = http::get(response.headers(), CONTENT_TYPE).starts_with("text/event-stream");
+        if is_stream || response.status() == StatusCode::SWITCHING_PROTOCOLS {
+            self.api.is_hot.store(true, Ordering::Relaxed);
+        }
         if is_own_frame {
             inject::allow_own_frame(response.headers_mut());
         }

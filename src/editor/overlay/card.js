@@ -3,6 +3,7 @@
 import { follow, placeBeside } from './anchor.js';
 import { closeButton, fill, h, icon, placeName } from './dom.js';
 import { layer, shadow } from './host.js';
+import { hush } from './toast.js';
 
 /** @import { Child } from './dom.js' */
 /** @import { Excerpt, Reason, Words } from './types.js' */
@@ -23,6 +24,7 @@ let onClose;
  */
 export function openCard({ title, beside, sign, closed }, ...content) {
   const header = h('header', {}, sign && icon(sign), h('h2', {}, title), closeButton(closeCard));
+  hush();
   show({ role: 'dialog', title, beside }, header, ...content);
   onClose = closed;
   card.tabIndex = -1;

@@ -2,7 +2,7 @@
 
 import { ask, messageOf } from './api.js';
 import { reasonView, wordsView } from './card.js';
-import { button, closeButton, count, fill, h } from './dom.js';
+import { button, closeButton, count, fill, h, placeName } from './dom.js';
 import { busy, shadow } from './host.js';
 import { remember } from './memory.js';
 import { expectChange } from './shown.js';
@@ -64,8 +64,7 @@ export function travel(way, isMeant) {
     const edit = changes.edits.find(isMeant) ?? (await ask('changes', {})).edits.find(isMeant);
     if (!edit) throw new Error('That edit is no longer in the list.');
     const { id, words } = edit;
-    await ask(way, { id });
-    expectChange(words.map((pair) => (way === 'undo' ? pair.new : pair.old)));
+    await expectChange(words.map((pair) => (way === 'undo' ? pair.new : pair.old)), () => ask(way, { id }));
     say('check', h('span', {}, way === 'undo' ? 'Undone' : 'Redone'));
   });
 }
@@ -97,10 +96,10 @@ function download() {
 }
 
 /** @param {Edit} edit */
-function editView({ id, page, words, files, diff, undone, committed, left }) {
+function editView({ id, page, words, files, hunks, undone, committed, left }) {
   const way = undone ? 'redo' : 'undo';
   const state = undone ? 'Undone' : committed && 'Committed';
-  const lines = diff.trimEnd().split('\n').filter((line) => !line.startsWith('--- a/')).map(diffLine);
+  const lines = hunks.flatMap(hunkLines);
   const summary = h('summary', { 'aria-label': `Diff of ${files.join(', ')}` }, h('code', {}, files.join(', ')));
   return h(
     undone ? 'article.undone' : 'article',
@@ -108,14 +107,15 @@ function editView({ id, page, words, files, diff, undone, committed, left }) {
     h('div.row', {}, h('div', {}, ...words.map(wordsView)), button(undone ? 'Redo' : 'Undo', () => travel(way, (edit) => edit.id === id))),
     h('div.meta', {}, pageLink(page), state && h('span.state', {}, state)),
     left && h('small', {}, `A commit will leave this out. ${left}`),
-    h('details', {}, summary, h('pre.diff', { tabindex: '0' }, ...lines)),
+    h('details', {}, summary, h('pre.diff', {}, ...lines)),
   );
 }
 
-/** @param {string} line */
-function diffLine(line) {
-  if (line.startsWith('+++ b/')) return h('span.file', {}, line.slice('+++ b/'.length));
-  return h({ '+': 'span.ins', '-': 'span.del', '@': 'span.faint' }[line[0]] ?? 'span', {}, line);
+/** @param {Edit['hunks'][number]} hunk */
+function hunkLines({ before, after, ...place }) {
+  /** @type {(name: string, sign: string, text: string) => HTMLElement[]} */
+  const lines = (name, sign, text) => (text ? text.trimEnd().split('\n') : []).map((line) => h(name, {}, `${sign} ${line.trim()}`));
+  return [h('span.file', {}, placeName(place)), ...lines('span.del', '-', before), ...lines('span.ins', '+', after)];
 }
 
 /** @param {Wish} wish */
@@ -128,5 +128,5 @@ function wishView({ id, page, words, reason }) {
 /** @param {string | undefined} page The journal also holds what other programs sent, which may be any text. */
 function pageLink(page) {
   const isOwn = page?.startsWith('/') && URL.parse(page, location.href)?.origin === location.origin;
-  return page && h('span', {}, 'on ', isOwn ? h('a', { href: page }, page) : page);
+  return page && h('span', {}, 'on ', isOwn ? h('a', { href: page }, page === '/' ? 'the home page' : page) : page);
 }

@@ -102,11 +102,13 @@ function tell(job, scene, outcome) {
   const words = edits.map((edit) => wordsView({ old: view.texts[edit.text].text, new: edit.new }));
   hush();
   if (outcome.state === 'saved') {
-    const { files, notes, renamed } = outcome;
+    const { files, notes } = outcome;
     const where = h('span', {}, files.length ? 'Saved to ' : 'The source has this text already', h('code', {}, files.join(', ')), ...notes.map((note) => h('small', {}, note)));
     const undo = files.length > 0 && button('Undo', () => travel('undo', (edit) => edit.entries.includes(job.id)), 'quiet');
-    say('check', where, undo);
-    if (renamed) offerRename(...renamed, (offer) => where.isConnected && say('check', where, undo, offer));
+    const actions = h('div.actions', {}, undo);
+    say('check', where, actions);
+    if (notes.length) offerReload(actions);
+    if (files.length) offerRename(edits.map((edit) => ({ old: view.texts[edit.text].text, new: edit.new })), actions);
   } else if (outcome.state === 'twins') {
     const again = (/** @type {Partial<Save>} */ more) => () => {
       closeCard();
@@ -123,4 +125,9 @@ function tell(job, scene, outcome) {
     const footer = h('footer', {}, h('span.faint', {}, 'Your words are kept under Changes.'), button('OK', closeCard));
     openCard({ title: 'Not saved', sign: 'alert', beside: scene.beside }, reasonView(outcome.reason), footer);
   }
+}
+
+/** @param {HTMLElement} actions Without hot reload, the other places that show a text are as they were. */
+async function offerReload(actions) {
+  if (!(await ask('hot', {}).catch(() => true))) actions.append(button('Reload', () => location.reload(), 'quiet'));
 }

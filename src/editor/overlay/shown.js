@@ -1,13 +1,14 @@
 // Shows a new text at once, and stays out of the way of the app that owns its nodes.
 
-import { isBlank, runsIn, textOf } from './texts.js';
+import { ask } from './api.js';
+import { runsIn, textOf } from './texts.js';
 
 /** @import { Run } from './texts.js' */
 
 /** How long hot reload may take to bring the new text. */
 const WATCH_MS = 60_000;
 /** How long it may take to show an undo, before the page is reloaded. */
-const CATCH_UP_MS = 2000;
+const CATCH_UP_MS = 5000;
 
 /** @param {string} text */
 export const squash = (text) => text.replace(/\s+/g, ' ').trim();
@@ -45,15 +46,17 @@ export function show({ element, nodes, attribute }, texts) {
 }
 
 /**
- * After the source has changed, reloads a page that does not follow by itself.
- * @param {string[]} outdated Texts of which the page is to show fewer.
+ * Changes the source, and reloads the page if it shows the old words and does not follow by itself.
+ * @param {string[]} outdated
+ * @param {() => Promise<unknown>} write
  */
-export function expectChange(outdated) {
-  const wanted = outdated.filter((text) => !isBlank(text)).map(squash);
-  const tally = () => {
-    const texts = [...runsIn(document.documentElement, ['placeholder', 'alt', 'title', 'aria-label', 'content'])].map(textOf);
+export async function expectChange(outdated, write) {
+  const wanted = outdated.map(squash);
+  const showing = () => {
+    const texts = [...runsIn(document.documentElement, ['placeholder', 'alt', 'title', 'aria-label', 'value', 'content'])].map(textOf);
     return [document.title, ...texts].filter((text) => wanted.some((part) => squash(text).includes(part))).join('\n');
   };
-  const before = tally();
-  if (before || !wanted.length) setTimeout(() => tally() === before && location.reload(), CATCH_UP_MS);
+  const before = showing();
+  await write();
+  if (before) setTimeout(() => showing() === before && location.reload(), (await ask('hot', {})) ? CATCH_UP_MS : 0);
 }

@@ -34,7 +34,7 @@ const toolbar = h('div.toolbar', { role: 'toolbar', 'aria-label': 'copyback' }, 
 changes.append(badge);
 modes.edit.title = 'Click a text to change it';
 modes.browse.title = 'Use the page as usual. Alt+click still edits.';
-layer.append(h('div.dock', {}, toolbar, toasts, panel));
+layer.append(h('div.dock', {}, toolbar, panel, toasts));
 setMode(mode);
 toggleChanges(recall().showsChanges ?? false);
 

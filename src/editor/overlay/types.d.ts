@@ -85,7 +85,7 @@ export interface Save {
 
 export type Progress =
   | { state: 'look'; turn: number; page: string; calm: number; limit: number }
-  | { state: 'saved'; files: string[]; notes: string[]; renamed?: [string, string] }
+  | { state: 'saved'; files: string[]; notes: string[] }
   | { state: 'twins'; places: Excerpt[] }
   | { state: 'refused'; reason: Reason };
 
@@ -100,7 +100,7 @@ export interface Edit {
   page?: string;
   words: Words[];
   files: string[];
-  diff: string;
+  hunks: (Place & { before: string; after: string })[];
   /** The saves that made it. */
   entries: string[];
   undone: boolean;
@@ -136,6 +136,8 @@ export interface Routes {
   verdicts: [{ view: View; texts: number[] }, Verdict[]];
   save: [Save & { job: string }, Progress];
   follow: [{ job: string; turn?: number; seen?: unknown; unseen?: string }, Progress];
+  /** Whether the site has opened a socket or an event stream, as hot reload does. */
+  hot: [object, boolean];
   changes: [object, Changes];
   undo: [{ id: string }, null];
   redo: [{ id: string }, null];

@@ -43,7 +43,7 @@ export class Typing {
     this.#editable = element.getAttribute('contenteditable');
     // An animation styles the element without touching its attributes.
     const caretColor = style.color === 'rgba(0, 0, 0, 0)' ? 'gray' : style.color;
-    const look = { outlineColor: 'transparent', userSelect: 'text', cursor: 'text', caretColor, overflowWrap: style.overflowWrap };
+    const look = { outlineStyle: 'none', userSelect: 'text', cursor: 'text', caretColor, overflowWrap: style.overflowWrap };
     this.#style = element.animate([look, look], { duration: Infinity });
     element.setAttribute('contenteditable', 'true');
     this.#observer.observe(element, { subtree: true, childList: true, characterData: true });
