@@ -2,8 +2,9 @@
 //!
 //! Commands that are compared take turns, with a warm page cache; each figure is a median. Every
 //! run of copyback must apply all its edits. `cargo bench -- NAME` runs one part: `tree`, `batch`,
-//! `common` or `file`.
+//! `common`, `file` or `editor`.
 
+mod editor;
 mod site;
 
 use std::fs;
@@ -24,8 +25,8 @@ fn main() {
         std::process::exit(2);
     }
     let chosen = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
-    let parts: [(&str, fn()); 4] =
-        [("tree", tree), ("batch", batch), ("common", common), ("file", file)];
+    let parts: [(&str, fn()); 5] =
+        [("tree", tree), ("batch", batch), ("common", common), ("file", file), ("editor", editor::run)];
     println!("Medians of {RUNS} runs of the whole process.");
     for (name, part) in parts {
         if chosen.as_ref().is_none_or(|chosen| chosen == name) {

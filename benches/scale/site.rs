@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 const SECTIONS_ON_A_PAGE: usize = 10;
-const TEXTS_IN_A_SECTION: usize = 10;
+pub const SECTIONS_ON_A_LONG_PAGE: usize = 50;
+pub const TEXTS_IN_A_SECTION: usize = 10;
 /// A text that every file has.
 const COMMON: &str = "Learn more";
 
@@ -39,6 +40,13 @@ impl Site {
                 site.write(&section_path(section), &section_source(section, texts));
             }
         }
+        site
+    }
+
+    /// The same, with more sections on the first page.
+    pub fn with_long_page(files: usize) -> Self {
+        let site = Self::of_files(files);
+        site.write(&page_path(0), &page_source(0, 0..SECTIONS_ON_A_LONG_PAGE));
         site
     }
 
@@ -155,7 +163,7 @@ export function Section{section}({{ level = 2 }}: {{ level?: number }}) {{
 }
 
 /// Like real copy, everyday words around a rarer one, which here is this text's alone.
-fn sentence(text: usize) -> String {
+pub fn sentence(text: usize) -> String {
     const OPENINGS: [&str; 5] =
         ["Find your", "We deliver", "Ask about the", "Every order has", "Try our"];
     const ENDINGS: [&str; 7] = [
