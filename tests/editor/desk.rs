@@ -82,13 +82,13 @@ fn what_is_refused_outlasts_a_restart_and_is_a_batch_for_apply() {
 #[cfg(unix)]
 fn checks_and_the_fallback_work_as_for_apply() {
     let check = "[[check]]\nid = 'a'\ncommand = ['sh', '-c', '! grep Bad index.html']\nsources = ['index.html']";
-    let files = [("index.html", "<p>Tea</p>"), ("copyback.toml", check), ("menu.txt", "Cake")];
+    let files = [("index.html", "<p>Tea</p>"), ("copyback.toml", check), ("menu.html", "Cake")];
     let project = Project::new(&files);
-    let fallback = r#"grep -q Cake && echo '{"edits":[{"file":"menu.txt","search":"Cake","replace":"Pie"}]}'"#;
+    let fallback = r#"grep -q Cake && echo '{"edits":[{"file":"menu.html","search":"Cake","replace":"Pie"}]}'"#;
     let editor = Editor::start(&project, &["--check", "--fallback", fallback]);
 
     assert_eq!(editor.ask("save", save(&view(&["Tea"]), 0, "Bad"))["reason"]["code"], "check_failed");
     assert_ne!(verdict(&editor, "Cake")["state"], "locked");
-    assert_eq!(editor.ask("save", save(&view(&["Cake"]), 0, "Pie"))["files"], json!(["menu.txt"]));
+    assert_eq!(editor.ask("save", save(&view(&["Cake"]), 0, "Pie"))["files"], json!(["menu.html"]));
     assert_eq!(project.read("index.html"), "<p>Tea</p>");
 }

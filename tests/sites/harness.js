@@ -1,6 +1,7 @@
 // A project in a temporary folder, `copyback dev` in front of it, and a person at Chromium.
 //
-// COPYBACK names the binary. Clicks and keys are the browser's own, not events made by a script.
+// Clicks and keys are the browser's own, not events made by a script. COPYBACK names the binary,
+// and with OVERLAY_FROM_DISK=1 a change to the overlay needs no new one.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -114,6 +115,11 @@ export class Person {
   static async at(browser, options = {}) {
     const context = await browser.newContext({ viewport: { width: 1100, height: 720 }, ...options });
     context.setDefaultTimeout(PATIENCE_MS);
+    if (process.env.OVERLAY_FROM_DISK) {
+      const file = (url) => path.join(here, '../../src/editor/overlay', path.basename(url.pathname));
+      const isOverlay = (url) => url.pathname.startsWith('/__copyback/') && fs.existsSync(file(url));
+      await context.route(isOverlay, (route) => route.fulfill({ path: file(new URL(route.request().url())) }));
+    }
     return new Person(await context.newPage());
   }
 

@@ -227,12 +227,13 @@ scene('Changes undoes, redoes and commits, and the scroll position holds', `<div
   await first.locator('summary').click();
   await person.sees('+ <h1>Chai</h1>');
 
+  assert.equal(await person.overlay.getByText('Committed').count(), 0);
   project.replace('index.html', 'draft', 'my own work');
   await person.overlay.getByRole('textbox', { name: 'New branch' }).fill('words');
   await person.button('Commit 2 edits').click();
   await person.sees(/Committed \w+ on words/);
   await wrote('<!-- my own work -->');
-  assert.match(project.git('log', '-1', '--format=%B'), /Tea.*Chai[^]*Cake.*Pie/);
+  assert.match(project.git('log', '-1', '--format=%B'), /"Tea" → "Chai"/);
 });
 
 scene('all can be done by keyboard, and every control has a name', `<h1>Tea</h1>\n<a href="/away">Cake</a>\n<p>Pie</p>`, async ({ person, keys, wrote }) => {

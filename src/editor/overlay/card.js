@@ -58,21 +58,27 @@ export function reasonView({ why, advice, detail, places }) {
   return h('div.reason', {}, h('p', {}, why), h('p.faint', {}, advice), more);
 }
 
-/** @param {Words} words The words that changed stand out. */
-export function wordsView({ old, new: typed }) {
-  const [before, after] = [old, typed].map((text) => text.trim().split(/(?<=\s)(?=\S)/));
-  const same = (/** @type {string | undefined} */ one, /** @type {string | undefined} */ other) => one?.trim() === other?.trim();
+/**
+ * @param {Words} words
+ * @returns {string[][]} The old text and the new, each as what stays before, what differs, and what stays after.
+ */
+export function changedWords({ old, new: typed }) {
+  const [before, after] = [old, typed].map((text) => text.trim().split(/(\s+)/));
+  const isSame = (/** @type {number} */ at) => before.at(at)?.trim() === after.at(at)?.trim();
   const most = Math.min(before.length, after.length);
   let [start, end] = [0, 0];
-  while (start < most && same(before[start], after[start])) start++;
-  while (start + end < most && same(before.at(-1 - end), after.at(-1 - end))) end++;
-  /** @type {(tag: string, words: string[]) => HTMLElement} */
-  const line = (tag, words) => {
-    const [head, changed, tail] = [[0, start], [start, words.length - end], [words.length - end]].map((range) => words.slice(...range).join(''));
-    const gap = changed.slice(changed.trimEnd().length);
-    return h(`p.${tag}`, { dir: 'auto' }, head, changed && h(tag, {}, changed.trimEnd()), gap + tail);
-  };
-  return h('div.words', {}, line('del', before), typed.trim() ? line('ins', after) : h('p.faint', {}, 'Removed'));
+  while (start < most && isSame(start)) start++;
+  while (start + end < most && isSame(-1 - end)) end++;
+  const cut = (/** @type {string[]} */ words) => [words.slice(0, start), words.slice(start, words.length - end), words.slice(words.length - end)];
+  return [before, after].map((words) => cut(words).map((part) => part.join('')));
+}
+
+/** @param {Words} words */
+export function wordsView(words) {
+  const [before, after] = changedWords(words);
+  /** @type {(tag: string, parts: string[]) => HTMLElement} */
+  const line = (tag, [head, changed, tail]) => h(`p.${tag}`, { dir: 'auto' }, head, changed && h(tag, {}, changed), tail);
+  return h('div.words', {}, line('del', before), words.new.trim() ? line('ins', after) : h('p.faint', {}, 'Removed'));
 }
 
 /**

@@ -36,8 +36,8 @@ export function listen() {
 
 /** @param {Event} event */
 function route(event) {
-  // A script of the page may click or focus as it likes.
-  if (!event.isTrusted && event.target !== host) return;
+  // A script of the page may click as it likes.
+  if (!event.isTrusted && PRESSES.includes(event.type) && event.target !== host) return;
   if (event instanceof KeyboardEvent) showThrough(event.altKey && event.key === 'Alt');
   const wasActing = isActing;
   isActing ||= event.target === host || PRESSES.includes(event.type) || event.type === 'keydown';
@@ -112,6 +112,7 @@ function onTyping(event, typing) {
   if (event.type === 'compositionstart') typing.startComposition();
   else if (event.type === 'compositionend') typing.endComposition(/** @type {CompositionEvent} */ (event).data);
   else if (event.type === 'beforeinput') typing.beforeInput(/** @type {InputEvent} */ (event));
+  else if (event instanceof ClipboardEvent && event.type === 'paste') prevent(event) && typing.insert(event.clipboardData?.getData('text/plain') ?? '');
   else if (event.type === 'drop') event.preventDefault();
   else if (event instanceof KeyboardEvent && event.type === 'keydown' && !event.isComposing) {
     const action = actionFor(event, typing);

@@ -1,1 +1,52 @@
-export function offerRename() {}
+// After a name is changed in one place, offers to change it everywhere.
+
+import { ask } from './api.js';
+import { changedWords, closeCard, openCard, wordsView } from './card.js';
+import { act } from './changes.js';
+import { button, count, h, placeName } from './dom.js';
+import { expectChange } from './shown.js';
+import { say } from './toast.js';
+
+/** @import { Renaming, Words } from './types.js' */
+
+/** A name: a few words, each with a capital. */
+const NAME = /^\p{Lu}\S*( \p{Lu}\S*){0,3}$/u;
+const PUNCTUATION = /^[\p{P}\s]+|(['’]s)?[\p{P}\s]*$/gu;
+
+/**
+ * @param {Words[]} saved
+ * @param {HTMLElement} actions Gains a button, if the old name still stands elsewhere.
+ */
+export async function offerRename(saved, actions) {
+  const pairs = saved.map((words) => changedWords(words).map(([, changed]) => changed.replace(PUNCTUATION, '')));
+  const [old, typed] = pairs.find(([old, typed]) => NAME.test(old) && typed && !typed.includes(old)) ?? [];
+  if (!old || !typed) return;
+  const words = { old, new: typed };
+  const renaming = await ask('renaming', words).catch(() => undefined);
+  if (!renaming?.changed.length) return;
+  const box = actions.getBoundingClientRect();
+  actions.append(button(`Rename ${renaming.changed.length} more…`, () => review(words, renaming, box), 'quiet'));
+}
+
+/**
+ * @param {Words} words
+ * @param {Renaming} renaming
+ * @param {DOMRect} box
+ */
+function review(words, { changed, left, digest }, box) {
+  const rename = () => {
+    closeCard();
+    return act(async () => {
+      await expectChange([words.old], () => ask('rename', { ...words, digest }));
+      say('check', h('span', {}, `Renamed in ${count(changed.length, 'place')}`));
+    });
+  };
+  const changes = changed.map((change) => h('div', {}, h('code.faint', {}, placeName(change.place)), wordsView(change)));
+  const stays = left.map(({ place, why }) => h('p', {}, h('code', {}, placeName(place)), ` ${why}`));
+  openCard(
+    { title: `Rename “${words.old}” to “${words.new}” everywhere`, beside: () => box },
+    h('div.choices', { tabindex: '0' }, ...changes),
+    left.length > 0 && h('div.reason', {}, h('details', {}, h('summary', {}, `Left as it is in ${count(left.length, 'place')}`), ...stays)),
+    h('footer', {}, button('Cancel', closeCard), button(`Rename in ${count(changed.length, 'place')}`, rename, 'primary')),
+  );
+}

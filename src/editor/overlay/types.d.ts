@@ -83,8 +83,17 @@ export interface Save {
   tryTwins?: boolean;
 }
 
+/** A trial waits for a look at `page`. The times are in milliseconds. */
+export interface Look {
+  state: 'look';
+  turn: number;
+  page: string;
+  calm: number;
+  limit: number;
+}
+
 export type Progress =
-  | { state: 'look'; turn: number; page: string; calm: number; limit: number }
+  | Look
   | { state: 'saved'; files: string[]; notes: string[] }
   | { state: 'twins'; places: Excerpt[] }
   | { state: 'refused'; reason: Reason };
@@ -126,7 +135,7 @@ export interface Changes {
 
 export interface Renaming {
   changed: { place: Place; old: string; new: string }[];
-  left: { place: Place; text: string; why: string }[];
+  left: { place: Place; why: string }[];
   /** Names this very preview, so that only what was reviewed is written. */
   digest: string;
 }
