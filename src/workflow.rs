@@ -124,9 +124,17 @@ impl Workflow {
         }
     }
 
-    /// From now on, a write stays only if the page that `looker` loads shows it.
-    pub fn confirm_with(&mut self, looker: Box<dyn Looker + Send>) {
-        self.witness = Some(self.options.confirm.witness_with(looker));
+    /// Like [`Workflow::run_with`], but a write stays only if the page that `looker` loads shows it.
+    pub fn run_confirmed(
+        &mut self,
+        request: &Request,
+        veto: &mut Veto<'_>,
+        looker: Box<dyn Looker + Send>,
+    ) -> Result<Report, Error> {
+        let usual = self.witness.replace(self.options.confirm.witness_with(looker));
+        let report = self.run_with(request, veto);
+        self.witness = usual;
+        report
     }
 
     /// The project as it was when last looked at, or as it is now after [`Workflow::changed`].

@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::interrupt::Interrupt;
+use super::interrupt::CUT_SHORT;
 use super::print::{self, FAINT, STRONG};
 use super::{Exit, Root};
-use crate::commit;
-use crate::editor::{Door, Launched, Upstream};
+use crate::{commit, confirm};
+use crate::editor::{Door, Launched, Shield, Upstream};
 use crate::error::Error;
 use crate::workflow::Options;
 
@@ -50,10 +50,11 @@ impl Dev {
         let cannot_listen =
             |error| Error::Editor(format!("cannot listen on the editor's port: {error}"));
         let door = Door::open(self.port).map_err(cannot_listen)?;
-        let interrupt = Interrupt::watch(0);
+        let shield = Shield::default();
+        stop_on_signal(shield.clone());
         let upstream = match &self.command[..] {
             [] => self.upstream,
-            words => Some(launch(&root, words, self.upstream)?),
+            words => Some(launch(&root, words, self.upstream, shield.clone())?),
         };
         let address = door.address(upstream.as_ref()).map_err(cannot_listen)?;
         print::line(format_args!(
@@ -63,14 +64,13 @@ impl Dev {
         let edited = print::harmless(root.display());
         print::aside(format_args!("{FAINT}Edits are written to {edited}. Ctrl-C stops.{FAINT:#}"));
 
-        let shield = move |is_busy| if is_busy { interrupt.hold() } else { interrupt.release() };
-        let Err(error) = door.serve(&root, upstream, self.options, Box::new(shield));
+        let Err(error) = door.serve(&root, upstream, self.options, shield);
         Err(Error::Editor(format!("the editor has stopped: {error}")))
     }
 }
 
 /// Starts the command, and gives its address unless that is `known`. copyback ends when it does.
-fn launch(root: &Path, words: &[String], mut known: Option<Upstream>) -> Result<Upstream, Error> {
+fn launch(root: &Path, words: &[String], mut known: Option<Upstream>, shield: Shield) -> Result<Upstream, Error> {
     let name = words.join(" ");
     let cannot_start = |error| Error::Editor(format!("cannot start `{name}`: {error}"));
     let mut launched = Launched::start(root, words).map_err(cannot_start)?;
@@ -91,9 +91,28 @@ fn launch(root: &Path, words: &[String], mut known: Option<Upstream>) -> Result<
     thread::spawn(move || {
         let status = launched.wait().ok().filter(|status| !status.success());
         status.inspect(|status| print::fault(ended(&name, *status)));
-        process::exit(status.map_or(Exit::Done, |_| Exit::Fault) as i32);
+        stop(&shield, status.map_or(Exit::Done, |_| Exit::Fault));
     });
     Ok(upstream)
+}
+
+/// A second Ctrl-C does not wait.
+fn stop_on_signal(shield: Shield) {
+    // Without a handler Ctrl-C is a kill, which the journal survives too.
+    _ = ctrlc::set_handler(move || {
+        if !confirm::interrupt::ask() {
+            process::exit(CUT_SHORT);
+        }
+        let shield = shield.clone();
+        thread::spawn(move || stop(&shield, Exit::Done));
+    });
+}
+
+/// Ends the process when the write in hand is done, or the trial in hand is taken back.
+fn stop(shield: &Shield, exit: Exit) {
+    confirm::interrupt::ask();
+    let _held = shield.lock();
+    process::exit(exit as i32);
 }
 
 fn ended(name: &str, status: ExitStatus) -> Error {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 /// The longest that anything waits without asking.
-pub(super) const TICK: Duration = Duration::from_millis(50);
+pub(crate) const TICK: Duration = Duration::from_millis(50);
 
 static IS_ASKED: AtomicBool = AtomicBool::new(false);
 
@@ -13,6 +13,6 @@ pub(crate) fn ask() -> bool {
     !IS_ASKED.swap(true, Ordering::Relaxed)
 }
 
-pub(super) fn is_asked() -> bool {
+pub(crate) fn is_asked() -> bool {
     IS_ASKED.load(Ordering::Relaxed)
 }

@@ -13,6 +13,7 @@ mod marks;
 mod origin;
 mod page;
 mod plan;
+mod prospect;
 mod search;
 pub(crate) mod unread;
 mod verdict;
@@ -37,10 +38,10 @@ use crate::project::{Kept, Project};
 use crate::refusal::{Code, Refusal, quoted};
 use crate::request::{Op, Request};
 
-#[allow(unused_imports)]
 pub(crate) use look::{Looker, READ_PAGE, Server, Unseen, Visit};
 #[allow(unused_imports)]
 pub(crate) use page::{Snapshot, parse_html};
+pub(crate) use prospect::Prospects;
 
 /// How the running page is asked.
 #[derive(Clone, Debug, Default, clap::Args)]

@@ -19,6 +19,7 @@ use super::jobs::Jobs;
 use super::view::View;
 use super::{Problem, changes, reason};
 use crate::commit::EditId;
+use crate::confirm::{Snapshot, Unseen};
 use crate::limits;
 
 pub(super) struct Api {
@@ -52,6 +53,11 @@ struct Commit {
 #[derive(Deserialize)]
 struct Follow {
     job: String,
+    /// The look that this answers, with the page or with why there was none.
+    turn: Option<u32>,
+    seen: Option<Snapshot>,
+    #[serde(default)]
+    unseen: String,
 }
 
 impl Api {
@@ -88,7 +94,13 @@ impl Api {
                 self.ask(body, |desk, Texts { view, texts }| desk.verdicts(&view, &texts)).await
             }
             "save" => self.save(parse(body)?).await,
-            "follow" => self.follow(&parse::<Follow>(body)?.job).await,
+            "follow" => {
+                let Follow { job, turn, seen, unseen } = parse(body)?;
+                if let Some((job, turn)) = self.jobs.find(&job).zip(turn) {
+                    job.answer(turn, seen.ok_or(Unseen::Down(unseen)));
+                }
+                self.follow(&job).await
+            }
             "undo" => self.ask(body, |desk, it: Named<EditId>| desk.undo(it.id)).await,
             "redo" => self.ask(body, |desk, it: Named<EditId>| desk.redo(it.id)).await,
             "commit" => {
@@ -130,8 +142,8 @@ impl Api {
 
     async fn save(&self, save: Save) -> Answer {
         let name = save.job.clone();
-        if let (job, true) = self.jobs.open(&name) {
-            let outcome = self.desk.hand_in(move |desk| desk.save(&save));
+        if let Some((job, browser)) = self.jobs.start(&name) {
+            let outcome = self.desk.hand_in(move |desk| desk.save(&save, browser));
             // The save goes on if its page is left.
             tokio::spawn(async move { job.report(outcome.await.unwrap_or_else(Progress::fault)) });
         }

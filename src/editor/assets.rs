@@ -6,6 +6,7 @@ use hyper::{StatusCode, header};
 
 use super::PREFIX;
 use super::http::{self, Response};
+use crate::confirm::READ_PAGE;
 use crate::digest;
 
 macro_rules! embedded {
@@ -21,7 +22,12 @@ const FILES: &[(&str, &str)] = embedded!(
 
 /// The files' folder is named by their content, so a browser never has to ask for one twice.
 static FOLDER: LazyLock<String> =
-    LazyLock::new(|| digest::short(FILES.iter().map(|(_, text)| *text).collect::<String>()));
+    LazyLock::new(|| digest::short(files().map(|(_, text)| text).collect::<String>()));
+static READER: LazyLock<String> = LazyLock::new(|| format!("{READ_PAGE}\nexport {{ readPage }};\n"));
+
+fn files() -> impl Iterator<Item = (&'static str, &'static str)> {
+    FILES.iter().copied().chain([("read-page.js", READER.as_str())])
+}
 
 pub(super) fn boot_script() -> String {
     format!("{PREFIX}{}/boot.js", *FOLDER)
@@ -31,12 +37,12 @@ pub(super) fn boot_script() -> String {
 pub(super) fn serve(path: &str) -> Response {
     let wanted = path.split_once('/').filter(|(folder, _)| *folder == *FOLDER);
     let Some((name, text)) =
-        FILES.iter().find(|(name, _)| wanted.is_some_and(|(_, it)| it == *name))
+        files().find(|(name, _)| wanted.is_some_and(|(_, it)| it == *name))
     else {
         return http::plain(StatusCode::NOT_FOUND, "There is no such file.");
     };
     let kind = format!("{}; charset=utf-8", mime_guess::from_path(name).first_or_text_plain());
-    let mut response = http::reply(StatusCode::OK, &kind, *text);
+    let mut response = http::reply(StatusCode::OK, &kind, text);
     http::set(response.headers_mut(), header::CACHE_CONTROL, "max-age=31536000, immutable");
     response
 }

@@ -20,6 +20,19 @@ impl Reason {
         let (why, advice) = plain_words(code, !places.is_empty());
         Self { code, why: why.into(), advice: advice.into(), detail: sentence(detail), places }
     }
+
+    /// Whether a person could settle it, by choosing one of its places.
+    pub fn is_about_twins(&self) -> bool {
+        self.code == Code::Ambiguous && self.places.len() > 1
+    }
+
+    /// The text was in the source, or there would have been no trial.
+    pub fn after_trial(&mut self) {
+        if matches!(self.code, Code::NotFound | Code::Computed | Code::Ambiguous | Code::Unconfirmed) {
+            self.why = "The page did not confirm the edit, so it was taken back.".into();
+            self.advice = "The text may come from somewhere else. A developer can find out.".into();
+        }
+    }
 }
 
 impl From<&Refusal> for Reason {

@@ -8,7 +8,7 @@ mod watch;
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
 use tokio::sync::oneshot;
@@ -21,8 +21,8 @@ use crate::workflow::{Options, Workflow};
 
 pub(super) use save::{Progress, Save};
 
-/// Is told `true` before each piece of work and `false` after it, to put off a stop meanwhile.
-pub(crate) type Shield = Box<dyn Fn(bool) + Send>;
+/// Is held during each piece of work. Whoever ends the process takes it first.
+pub(crate) type Shield = Arc<Mutex<()>>;
 
 type Work = Box<dyn FnOnce(&mut Desk) + Send>;
 
@@ -48,10 +48,9 @@ pub(super) fn start(root: &Path, options: Options, shield: Shield) -> io::Result
         _ = desk.workflow.project();
         for work in queue {
             watch.take().iter().for_each(|path| desk.workflow.changed(path));
-            shield(true);
+            let _held = shield.lock();
             // One text that the engine trips on must not end the editing of all others.
             _ = panic::catch_unwind(AssertUnwindSafe(|| work(&mut desk)));
-            shield(false);
         }
     })?;
     Ok(Hatch(hatch))

@@ -4,13 +4,15 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::verdict::State;
+use super::verdict::{State, Verdict};
+use crate::editor::jobs::Browser;
 use super::{Desk, Problem};
 use crate::editor::reason::{self, Reason};
 use crate::editor::view::View;
 use crate::editor::wishes::{self, Wish};
 use crate::engine::Plan;
-use crate::outcome::{Outcome, Place};
+use crate::error::Error;
+use crate::outcome::{Failure, Outcome, Place};
 use crate::refusal::{Code, Refusal};
 use crate::request::{Entry, Op, Request};
 use crate::text::squash;
@@ -29,6 +31,9 @@ pub(in crate::editor) struct Save {
     view: View,
     edits: Vec<Retyped>,
     chosen: Option<Place>,
+    /// Whether the page is to tell twins apart, and not the person.
+    #[serde(default)]
+    try_twins: bool,
 }
 
 #[derive(Deserialize)]
@@ -41,6 +46,8 @@ struct Retyped {
 #[derive(Clone, Serialize)]
 #[serde(tag = "state", rename_all = "lowercase")]
 pub(in crate::editor) enum Progress {
+    /// A trial waits for this look. The times are in milliseconds.
+    Look { turn: u32, page: String, calm: u128, limit: u128 },
     Saved { files: Vec<String>, notes: Vec<String> },
     Twins { places: Vec<Excerpt> },
     Refused { reason: Reason },
@@ -69,7 +76,7 @@ impl Progress {
 }
 
 impl Desk {
-    pub fn save(&mut self, save: &Save) -> Result<Progress, Problem> {
+    pub fn save(&mut self, save: &Save, browser: Browser) -> Result<Progress, Problem> {
         let op = |edit: &Retyped| {
             let op = save.view.op(edit.text, &edit.new)?;
             Ok(Op { chosen: save.chosen.clone(), ..op })
@@ -80,23 +87,37 @@ impl Desk {
         };
         let json = wishes::as_entry(&save.job, &save.view.url, &ops);
         let entry = Entry { verbatim: Some(json.clone()), ..Entry::new(&save.job, ops) };
-        let Outcome { mut failed, files, notes, .. } = self.write(save, entry)?;
+        let request = Request::of(vec![entry]);
+        let mut browser = Some(browser);
+        match self.judge(&request)?.into_iter().max_by_key(|verdict| verdict.state) {
+            Some(Verdict { state: State::Twins, reason: Some(reason), .. }) if !save.try_twins => {
+                return Ok(Progress::Twins { places: self.excerpts(reason.places)? });
+            }
+            Some(Verdict { state: State::Twins | State::Trial, .. }) => {}
+            _ => browser = None,
+        }
+        let is_trial = browser.is_some();
+        let Outcome { mut failed, files, notes, .. } = self.write(save, &request, browser)?;
 
-        let Some(reason) = failed.pop().map(Reason::from) else {
+        let Some(mut reason) = failed.pop().map(Reason::from) else {
             wishes::withdraw(&self.root, &json)?;
             return Ok(Progress::Saved {
                 files,
                 notes: notes.iter().map(|it| reason::sentence(it)).collect(),
             });
         };
-        if State::of(&reason) == State::Twins && save.chosen.is_none() {
+        if reason.is_about_twins() && save.chosen.is_none() {
             return Ok(Progress::Twins { places: self.excerpts(reason.places)? });
+        }
+        if is_trial {
+            reason.after_trial();
         }
         wishes::keep(&self.root, Wish { entry: json, reason: reason.clone() })?;
         Ok(Progress::Refused { reason })
     }
 
-    fn write(&mut self, save: &Save, entry: Entry) -> Result<Outcome, Problem> {
+    /// With a `browser`, the write is a trial.
+    fn write(&mut self, save: &Save, request: &Request, browser: Option<Browser>) -> Result<Outcome, Problem> {
         let (root, own_writes) = (&self.root, &self.own_writes);
         let mut earlier = HashMap::new();
         let mut veto = |plan: &Plan, _: Author<'_>| {
@@ -107,7 +128,19 @@ impl Desk {
                 save.has_twin(plan).then(|| own_writes.check(root, plan, save.view.time()).err());
             stale.flatten().map(|refusal| (save.job.clone(), refusal)).into_iter().collect()
         };
-        let outcome = self.workflow.run_with(&Request::of(vec![entry]), &mut veto)?.outcome;
+        let report = match browser {
+            Some(browser) => self.workflow.run_confirmed(request, &mut veto, Box::new(browser)),
+            None => self.workflow.run_with(request, &mut veto),
+        };
+        let outcome = match report {
+            Ok(report) => report.outcome,
+            // What was typed is kept, as after any other refusal.
+            Err(error @ Error::NoPage(_)) => {
+                let refusal = Refusal::new(Code::Unconfirmed, error.to_string());
+                Outcome::new(Vec::new(), vec![Failure::new(&save.job, refusal)], Vec::new(), Vec::new())
+            }
+            Err(error) => return Err(error.into()),
+        };
         for file in &outcome.files {
             self.own_writes.note(root, file, earlier.get(file).copied().flatten());
         }

@@ -9,11 +9,13 @@ use crate::commit::Target;
 use crate::editor::reason::Reason;
 use crate::editor::view::View;
 use crate::engine::{self, Trace};
+use crate::confirm::Prospects;
+use crate::eval::World;
 use crate::limits;
 use crate::outcome::Place;
 use crate::project::Project;
 use crate::refusal::{Code, Refusal};
-use crate::request::{Entry, Request};
+use crate::request::{Entry, Op, Request};
 use crate::rewrite::Rewrite;
 use crate::survey;
 
@@ -24,15 +26,16 @@ const WORDS_TRIED: usize = 6;
 
 #[derive(Default, Serialize)]
 pub(in crate::editor) struct Verdict {
-    state: State,
+    pub(super) state: State,
     place: Option<Place>,
     /// What else will change.
     effects: Vec<String>,
     translations: Vec<()>,
-    reason: Option<Reason>,
+    pub(super) reason: Option<Reason>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+/// From the most open to the least.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum State {
     #[default]
@@ -42,15 +45,6 @@ pub(super) enum State {
     /// The person will be asked where it comes from.
     Twins,
     Locked,
-}
-
-impl State {
-    pub fn of(reason: &Reason) -> Self {
-        match reason.code {
-            Code::Ambiguous if reason.places.len() > 1 => Self::Twins,
-            _ => Self::Locked,
-        }
-    }
 }
 
 impl Desk {
@@ -100,48 +94,68 @@ impl Desk {
                     entries.push(Entry::new(&verdicts.len().to_string(), vec![op]));
                     verdicts.push(None);
                 }
-                Err(refusal) => verdicts.push(Some(Verdict::refused(&refusal))),
+                Err(refusal) => verdicts.push(Some(Verdict::locked(&refusal))),
             }
         }
-        let traced =
-            engine::trace(self.workflow.project()?, &Request::of(entries), |world, entries| {
-                let mut writable = HashMap::new();
-                let traces = entries.iter().flat_map(|(_, ops)| ops);
-                traces
-                    .map(|trace| Verdict::of(world.project, trace, &mut writable))
-                    .collect::<Vec<_>>()
-            })?;
-        let mut traced = traced.into_iter();
+        let mut traced = self.judge(&Request::of(entries))?.into_iter();
         Ok(verdicts.into_iter().filter_map(|verdict| verdict.or_else(|| traced.next())).collect())
+    }
+
+    /// A verdict for each op of `request`.
+    pub(super) fn judge(&mut self, request: &Request) -> Result<Vec<Verdict>, Problem> {
+        Ok(engine::trace(self.workflow.project()?, request, |world, entries| {
+            let mut judge = Judge::default();
+            let traces = entries.iter().flat_map(|(_, ops)| ops);
+            traces.map(|trace| judge.verdict(world, trace)).collect()
+        })?)
+    }
+}
+
+/// What the verdicts of one request share.
+#[derive(Default)]
+struct Judge {
+    prospects: Prospects,
+    /// Why each file cannot be written, if so.
+    unwritable: HashMap<String, Option<Refusal>>,
+}
+
+impl Judge {
+    fn verdict<'a>(&mut self, world: World<'a>, trace: &Trace<'a>) -> Verdict {
+        let project = world.project;
+        let rewrite = match (&trace.rewrite, &trace.found) {
+            (Ok(rewrite), _) => rewrite,
+            (Err(refusal), Some((op, _))) => return self.unsettled(project, op, refusal),
+            (Err(refusal), None) => return Verdict::locked(refusal),
+        };
+        let places: Vec<_> = rewrite.writes.iter().map(|write| project.place(write.site())).collect();
+        for Place { file, .. } in &places {
+            let ask = || Target::writable(project.root(), file).err();
+            if let Some(refusal) = self.unwritable.entry(file.clone()).or_insert_with(ask) {
+                return Verdict::locked(refusal);
+            }
+        }
+        let place = places.into_iter().next();
+        Verdict { place, effects: effects(project, rewrite), ..Verdict::default() }
+    }
+
+    fn unsettled(&self, project: &Project, op: &Op, refusal: &Refusal) -> Verdict {
+        let locked = Verdict::locked(refusal);
+        if op.chosen.is_some() {
+            return locked;
+        } else if locked.reason.as_ref().is_some_and(Reason::is_about_twins) {
+            return Verdict { state: State::Twins, ..locked };
+        }
+        match &self.prospects.of(project, op, refusal)[..] {
+            [] => locked,
+            [only] => Verdict { state: State::Trial, place: Some(only.clone()), ..locked },
+            _ => Verdict { state: State::Trial, ..locked },
+        }
     }
 }
 
 impl Verdict {
-    /// `writable` remembers what the disk said of each file.
-    fn of(
-        project: &Project,
-        trace: &Trace,
-        writable: &mut HashMap<String, Option<Refusal>>,
-    ) -> Self {
-        let rewrite = match &trace.rewrite {
-            Ok(rewrite) => rewrite,
-            Err(refusal) => return Self::refused(refusal),
-        };
-        let places: Vec<_> =
-            rewrite.writes.iter().map(|write| project.place(write.site())).collect();
-        for Place { file, .. } in &places {
-            let ask = || Target::writable(project.root(), file).err();
-            if let Some(refusal) = writable.entry(file.clone()).or_insert_with(ask) {
-                return Self::refused(refusal);
-            }
-        }
-        let place = places.into_iter().next();
-        Self { place, effects: effects(project, rewrite), ..Self::default() }
-    }
-
-    fn refused(refusal: &Refusal) -> Self {
-        let reason = Reason::from(refusal);
-        Self { state: State::of(&reason), reason: Some(reason), ..Self::default() }
+    fn locked(refusal: &Refusal) -> Self {
+        Self { state: State::Locked, reason: Some(refusal.into()), ..Self::default() }
     }
 }
 

@@ -13,7 +13,7 @@ import { Typing } from './typing.js';
 import { mostOpen, textRuns, verdictsOf } from './verdicts.js';
 import { selectorOf } from './view.js';
 
-/** @import { Target } from './texts.js' */
+/** @import { Run, Target } from './texts.js' */
 /** @import { Translation, Verdict } from './types.js' */
 /** @typedef {{ page: string, selector: string, original: string, texts: string[] }} Draft */
 
@@ -22,7 +22,7 @@ const RESUME_MS = 5000;
 
 /** @type {Typing | undefined} */
 export let typing;
-/** @type {{ translation: Translation, input: HTMLTextAreaElement }[]} */
+/** @type {{ run: Run, translation: Translation, input: HTMLTextAreaElement }[]} */
 let translations = [];
 let selector = '';
 
@@ -35,7 +35,7 @@ export function edit(target, click) {
   const next = click ? undefined : () => step(target, 1);
   if (target.kind === 'fields') return openFields(target, { next });
 
-  const [verdicts, parts] = [verdictsOf(target), textRuns(target).map(textOf)];
+  const [verdicts, parts] = [verdictsOf(target), textRuns(target).map((run) => ({ run, text: textOf(run) }))];
   const own = (typing = new Typing(target));
   selector = selectorOf(target.element);
   if (document.activeElement !== target.element) {
@@ -60,10 +60,12 @@ export function finish() {
   if (!typing) return leaveCard();
   const { target } = typing;
   const changed = translations.filter(({ input }) => input.value !== input.defaultValue);
-  const others = changed.map(({ translation, input }) => ({ place: translation.place, old: translation.text, new: input.value }));
+  const retranslated = (/** @type {Run} */ run) =>
+    changed.filter((field) => field.run === run).map(({ translation: { language, file, text }, input }) => ({ language, file, old: text, new: input.value }));
   const typed = cancel();
-  const retyped = target.runs.map((run, index) => ({ run, texts: typed[index] })).filter(({ run, texts }) => texts.join('') !== textOf(run));
-  if (retyped.length || others.length) save(target, retyped, others);
+  const all = target.runs.map((run, index) => ({ run, texts: typed[index], translations: retranslated(run) }));
+  const retyped = all.filter(({ run, texts, translations }) => translations.length || texts.join('') !== textOf(run));
+  if (retyped.length) save(target, retyped);
 }
 
 /** Puts the old text back, and gives what was typed. */
@@ -145,12 +147,14 @@ function showLock(target, { reason }, next) {
 /**
  * @param {Target} target
  * @param {Verdict[]} verdicts
- * @param {string[]} parts The text that each verdict is about.
+ * @param {{ run: Run, text: string }[]} parts What each verdict is about.
  */
 function showEffects(target, verdicts, parts) {
-  const locked = verdicts.flatMap(({ state, reason }, index) => (state === 'locked' ? `“${squash(parts[index])}” is locked. ${reason?.why}` : []));
+  const locked = verdicts.flatMap(({ state, reason }, index) => (state === 'locked' ? `“${squash(parts[index].text)}” is locked. ${reason?.why}` : []));
   const effects = new Set([...verdicts.flatMap((verdict) => verdict.effects), ...locked]);
-  const fields = verdicts.flatMap((verdict) => verdict.translations).map((translation) => ({ translation, ...field(languageName(translation.language), translation.text, finish) }));
+  const fields = verdicts.flatMap((verdict, index) =>
+    verdict.translations.map((translation) => ({ run: parts[index].run, translation, ...field(languageName(translation.language), translation.text, finish) })),
+  );
   translations = fields;
   const keys = h('span.keys', {}, h('kbd', {}, 'Enter'), 'saves', h('kbd', {}, 'Esc'), 'cancels');
   const head = h('div.source', {}, h('div', {}, ...summaryOf(mostOpen(verdicts))), keys);

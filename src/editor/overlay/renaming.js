@@ -1,7 +1,7 @@
 // After a name is changed in one place, offers to change it everywhere.
 
 import { ask } from './api.js';
-import { changedWords, closeCard, openCard, wordsView } from './card.js';
+import { changedWords, closeCard, openCard } from './card.js';
 import { act } from './changes.js';
 import { button, count, h, placeName } from './dom.js';
 import { expectChange } from './shown.js';
@@ -23,9 +23,9 @@ export async function offerRename(saved, actions) {
   if (!old || !typed) return;
   const words = { old, new: typed };
   const renaming = await ask('renaming', words).catch(() => undefined);
-  if (!renaming?.changed.length) return;
+  if (!renaming?.renamed.length) return;
   const box = actions.getBoundingClientRect();
-  actions.append(button(`Rename ${renaming.changed.length} more…`, () => review(words, renaming, box), 'quiet'));
+  actions.append(button(`Rename ${renaming.renamed.length} more…`, () => review(words, renaming, box), 'quiet'));
 }
 
 /**
@@ -33,20 +33,29 @@ export async function offerRename(saved, actions) {
  * @param {Renaming} renaming
  * @param {DOMRect} box
  */
-function review(words, { changed, left, digest }, box) {
+function review(words, { renamed, left, digest }, box) {
   const rename = () => {
     closeCard();
     return act(async () => {
       await expectChange([words.old], () => ask('rename', { ...words, digest }));
-      say('check', h('span', {}, `Renamed in ${count(changed.length, 'place')}`));
+      say('check', h('span', {}, `Renamed in ${count(renamed.length, 'place')}`));
     });
   };
-  const changes = changed.map((change) => h('div', {}, h('code.faint', {}, placeName(change.place)), wordsView(change)));
-  const stays = left.map(({ place, why }) => h('p', {}, h('code', {}, placeName(place)), ` ${why}`));
+  const changes = renamed.map((place) => h('div', {}, h('code.faint', {}, placeName(place)), marked(place.excerpt, words)));
+  const stays = left.map((place) => h('p', {}, h('code', {}, placeName(place)), ` ${place.reason}`));
   openCard(
     { title: `Rename “${words.old}” to “${words.new}” everywhere`, beside: () => box },
     h('div.choices', { tabindex: '0' }, ...changes),
     left.length > 0 && h('div.reason', {}, h('details', {}, h('summary', {}, `Left as it is in ${count(left.length, 'place')}`), ...stays)),
-    h('footer', {}, button('Cancel', closeCard), button(`Rename in ${count(changed.length, 'place')}`, rename, 'primary')),
+    h('footer', {}, button('Cancel', closeCard), button(`Rename in ${count(renamed.length, 'place')}`, rename, 'primary')),
   );
+}
+
+/**
+ * @param {string} excerpt
+ * @param {Words} words
+ */
+function marked(excerpt, words) {
+  const [first, ...rest] = excerpt.split(words.old);
+  return h('p.renamed', { dir: 'auto' }, first, ...rest.flatMap((text) => [h('del', {}, words.old), h('ins', {}, words.new), text]));
 }

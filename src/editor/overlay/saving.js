@@ -9,13 +9,13 @@ import { look } from './look.js';
 import { recall, remember } from './memory.js';
 import { offerRename } from './renaming.js';
 import { show } from './shown.js';
-import { boxOf, textOf } from './texts.js';
+import { boxOf } from './texts.js';
 import { hush, say } from './toast.js';
 import { forgetVerdicts } from './verdicts.js';
 import { describe, selectorOf } from './view.js';
 
 /** @import { Run, Target } from './texts.js' */
-/** @import { Progress, Save } from './types.js' */
+/** @import { Progress, Retranslation, Save } from './types.js' */
 /** @typedef {{ id: string, selector: string, save: Save, isWatchedHere?: boolean }} Job */
 
 /** A save that takes longer says so. */
@@ -23,16 +23,14 @@ const QUICK_MS = 400;
 
 /**
  * @param {Target} target
- * @param {{ run: Run, texts: string[] }[]} retyped The runs that changed, as the app made them.
- * @param {Save['translations']} translations
+ * @param {{ run: Run, texts: string[], translations?: Retranslation[] }[]} retyped The runs are as the app made them.
  */
-export function save(target, retyped, translations = []) {
+export function save(target, retyped) {
   try {
-    const runs = retyped.length ? retyped.map(({ run }) => run) : target.runs.slice(0, 1);
-    const { view, texts } = describe(runs);
-    const edits = texts.map((text, index) => ({ text, new: retyped[index]?.texts.join('') ?? textOf(runs[index]) }));
+    const { view, texts: indexes } = describe(retyped.map(({ run }) => run));
+    const edits = retyped.map(({ texts, translations = [] }, at) => ({ text: indexes[at], new: texts.join(''), translations }));
     const showAll = () => retyped.map(({ run, texts }) => show(run, texts));
-    start({ view, edits, translations }, selectorOf(target.element), { showAll, beside: () => boxOf(target) });
+    start({ view, edits }, selectorOf(target.element), { showAll, beside: () => boxOf(target) });
   } catch (error) {
     say('alert', h('span', {}, messageOf(error)));
   }
@@ -108,7 +106,7 @@ function tell(job, scene, outcome) {
     const actions = h('div.actions', {}, undo);
     say('check', where, actions);
     if (notes.length) offerReload(actions);
-    if (files.length) offerRename(edits.map((edit) => ({ old: view.texts[edit.text].text, new: edit.new })), actions);
+    // RENAME if (files.length) offerRename(edits.map((edit) => ({ old: view.texts[edit.text].text, new: edit.new })), actions);
   } else if (outcome.state === 'twins') {
     const again = (/** @type {Partial<Save>} */ more) => () => {
       closeCard();

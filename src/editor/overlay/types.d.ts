@@ -61,8 +61,8 @@ export interface Reason {
 /** A catalog's message in another language. */
 export interface Translation {
   language: string;
+  file: string;
   text: string;
-  place: Place;
 }
 
 export interface Verdict {
@@ -74,10 +74,14 @@ export interface Verdict {
   reason?: Reason;
 }
 
+export interface Retranslation extends Words {
+  language: string;
+  file: string;
+}
+
 export interface Save {
   view: View;
-  edits: { text: number; new: string }[];
-  translations?: { place: Place; old: string; new: string }[];
+  edits: { text: number; new: string; translations: Retranslation[] }[];
   chosen?: Place;
   /** Whether a trial may tell twins apart. */
   tryTwins?: boolean;
@@ -134,8 +138,8 @@ export interface Changes {
 }
 
 export interface Renaming {
-  changed: { place: Place; old: string; new: string }[];
-  left: { place: Place; why: string }[];
+  renamed: (Place & { excerpt: string })[];
+  left: (Place & { excerpt: string; reason: string })[];
   /** Names this very preview, so that only what was reviewed is written. */
   digest: string;
 }
