@@ -1,10 +1,9 @@
 //! The canonical result of a run, as printed and as sent to the host.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+pub use crate::place::Place;
 use crate::refusal::{Code, Refusal};
 use crate::rule::Rule;
 
@@ -61,16 +60,6 @@ pub struct Failure {
     pub candidates: Vec<Place>,
 }
 
-/// A line of a source file.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
-#[non_exhaustive]
-pub struct Place {
-    /// The path from the root, with `/`.
-    pub file: String,
-    /// The line, from 1.
-    pub line: usize,
-}
-
 impl Outcome {
     /// Derives the status and its message, so that they cannot disagree with the lists.
     pub(crate) fn new(
@@ -110,11 +99,5 @@ impl Failure {
             advice: refusal.advice.to_owned(),
             candidates: refusal.places,
         }
-    }
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}:{}", self.file, self.line)
     }
 }

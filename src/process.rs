@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use crate::limits;
 use crate::token;
@@ -67,35 +68,70 @@ pub(crate) struct Finished {
 
 /// Runs a program with `input` for at most `limit`. The error is why it could not start.
 pub(crate) fn run(command: &mut Command, input: String, limit: Duration) -> io::Result<Finished> {
-    let start = Instant::now();
-    let mut group = Group::spawn(command)?;
-    if let Some(mut stdin) = group.child.stdin.take() {
-        // A program may end without reading its input.
-        thread::spawn(move || stdin.write_all(input.as_bytes()));
-    }
-    let (open, closed) = mpsc::channel();
-    let stdout = Output::collect(group.child.stdout.take(), open.clone());
-    let stderr = Output::collect(group.child.stderr.take(), open);
-    let status = loop {
-        match group.child.try_wait()? {
-            None if start.elapsed() < limit => thread::sleep(Duration::from_millis(2)),
-            status => break status,
+    Group::spawn(command)?.finish(input, limit, limits::PROGRAM_OUTPUT_BYTES)
+}
+
+impl Group {
+    /// Gives it `input`, waits for at most `limit`, and keeps the last `kept` bytes of each stream.
+    pub fn finish(mut self, input: String, limit: Duration, kept: usize) -> io::Result<Finished> {
+        const LONGEST_PAUSE: Duration = Duration::from_millis(20);
+        let start = Instant::now();
+        if let Some(mut stdin) = self.child.stdin.take() {
+            // A program may end without reading its input.
+            thread::spawn(move || stdin.write_all(input.as_bytes()));
         }
-    };
-    drop(group);
-    // A daemon that has left the group can hold the pipes open for ever.
-    let _ = closed.recv_timeout(Duration::from_secs(1));
-    Ok(Finished { status, stdout: stdout.text(), stderr: stderr.text() })
+        let (open, closed) = mpsc::channel();
+        let stdout = Output::keeping(kept, self.child.stdout.take(), open.clone());
+        let stderr = Output::keeping(kept, self.child.stderr.take(), open);
+        let mut pause = Duration::from_micros(50);
+        let status = loop {
+            match self.child.try_wait()? {
+                None if start.elapsed() < limit => {}
+                status => break status,
+            }
+            // The system has no wait with a time limit, but most programs end as their streams do.
+            if closed.recv_timeout(LONGEST_PAUSE) == Err(RecvTimeoutError::Disconnected) {
+                thread::sleep(pause);
+                pause = LONGEST_PAUSE.min(2 * pause);
+            }
+        };
+        drop(self);
+        // A daemon that has left the group can hold the pipes open for ever.
+        let _ = closed.recv_timeout(Duration::from_secs(1));
+        Ok(Finished { status, stdout: stdout.text(), stderr: stderr.text() })
+    }
+}
+
+/// `words` as a command that runs in `root`, and finds the project's tools as a package script does.
+pub(crate) fn in_project(root: &Path, words: &[String]) -> Command {
+    let program = Path::new(&words[0]);
+    let is_path = program.components().count() > 1;
+    let mut command = Command::new(if is_path { root.join(program) } else { program.to_owned() });
+    let own = root.ancestors().map(|folder| folder.join("node_modules/.bin"));
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    let folders = own.filter(|folder| folder.is_dir()).chain(env::split_paths(&inherited));
+    if let Ok(path) = env::join_paths(folders) {
+        command.env("PATH", path);
+    }
+    command.args(&words[1..]).current_dir(root);
+    command
 }
 
 /// The end of what a program has written to a stream so far.
-#[derive(Clone, Default)]
-pub(crate) struct Output(Arc<Mutex<VecDeque<u8>>>);
+#[derive(Clone)]
+pub(crate) struct Output {
+    bytes: Arc<Mutex<VecDeque<u8>>>,
+    kept: usize,
+}
 
 impl Output {
     /// Reads `stream` in the background, and drops `open` at its end.
     pub fn collect(stream: Option<impl Read + Send + 'static>, open: Sender<()>) -> Self {
-        let output = Self::default();
+        Self::keeping(limits::PROGRAM_OUTPUT_BYTES, stream, open)
+    }
+
+    fn keeping(kept: usize, stream: Option<impl Read + Send + 'static>, open: Sender<()>) -> Self {
+        let output = Self { bytes: Arc::default(), kept };
         let mut sink = output.clone();
         thread::spawn(move || {
             let _open = open;
@@ -105,16 +141,16 @@ impl Output {
     }
 
     pub fn text(&self) -> String {
-        let mut bytes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bytes = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
         String::from_utf8_lossy(bytes.make_contiguous()).into_owned()
     }
 }
 
 impl Write for Output {
     fn write(&mut self, more: &[u8]) -> io::Result<usize> {
-        let mut bytes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bytes = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
         bytes.extend(more);
-        let excess = bytes.len().saturating_sub(limits::PROGRAM_OUTPUT_BYTES);
+        let excess = bytes.len().saturating_sub(self.kept);
         bytes.drain(..excess);
         Ok(more.len())
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::outcome::Place;
+use crate::place::Place;
 use crate::rule::Rule;
 
 /// Why an entry was left unapplied. Its name in JSON (`not_found`) never changes.

@@ -39,12 +39,40 @@ fn a_selector_tells_twins_apart() {
     let expected = project.read(LOAVES).replacen("Sold out", "Two left", 1);
     edit(&project, &["Sold out", "Two left"])
         .exits(REFUSED)
-        .says("at src/loaves.js:2\n  at src/loaves.js:4\n  next: say which with --at");
+        .says("at src/loaves.js:2\n  at src/loaves.js:4\n  next: say which with --in");
     edit(&project, &["Sold out", "Two left", "--at", "li:nth-of-type(1)"])
         .exits(REFUSED)
         .says("the element that holds the text itself");
     edit(&project, &["Sold out", "Two left", "--at", "li:nth-of-type(1) > .stock"]).exits(DONE);
     assert_eq!(project.read(LOAVES), expected);
+}
+
+#[test]
+fn the_same_words_at_another_place_are_another_edit() {
+    let project = Project::new(&[("index.html", "<h1>Tea</h1>\n<p>Tea</p>\n")]);
+    for at in ["h1", "p"] {
+        project.run(&["edit", "Tea", "Chai", "--at", at]).exits(DONE);
+    }
+    assert_eq!(project.read("index.html"), "<h1>Chai</h1>\n<p>Chai</p>\n");
+}
+
+#[test]
+fn some_words_of_one_text_are_enough() {
+    let app = "const key = 'open until nine';\nexport default ({ x }) => <main id={key}>\n\
+               <h1>Fish &amp; chips\n  until nine</h1>\n<p>A canine menu</p>\n<p>A short menu</p>\n\
+               <p>More and more and more</p>\n<b>{x}</b></main>;";
+    let project = Project::new(&[("src/App.jsx", app)]);
+    let edit = |args: &[&str]| project.run(&[&["edit"], args].concat());
+    edit(&["menu", "list"]).exits(REFUSED).says("at src/App.jsx:5\n  at src/App.jsx:6");
+    edit(&["more", "less"]).exits(REFUSED).says("2 times");
+    assert_eq!(project.read("src/App.jsx"), app);
+
+    project.run(&["explain", "nine", "nine sharp"]).exits(DONE).says("chips until nine sharp");
+    edit(&["nine", "nine sharp"]).exits(DONE);
+    edit(&["nine", "nine sharp"]);
+    edit(&["menu", "list", "--in", "src/App.jsx:6"]).exits(DONE);
+    let expected = app.replace("nine</h1>", "nine sharp</h1>").replace("short menu", "short list");
+    assert_eq!(project.read("src/App.jsx"), expected);
 }
 
 #[test]
@@ -61,8 +89,9 @@ fn a_page_tells_twins_apart() {
 fn a_mistake_is_named_and_changes_nothing() {
     let project = Project::example();
     let before = project.files();
-    edit(&project, &["by nine", "by ten"]).exits(REFUSED).says("give the whole text");
-    edit(&project, &["Night Oven", "Day Oven"]).exits(REFUSED).says("the page's body");
+    edit(&project, &["by nin", "by ten"]).exits(REFUSED).says("give whole words");
+    edit(&project, &["Rye", "Spelt", "--in", "loaves.js"]).exits(FAULT).says("App.jsx:12");
+    edit(&project, &["Rye", "Spelt", "--attribute", "href"]).exits(REFUSED).says("invalid_op");
     edit(&project, &[" ", "Rye"]).exits(FAULT).says("blank");
     edit(&project, &["Rye", "Spelt", "--at", "li:first-child"])
         .exits(FAULT)

@@ -39,10 +39,11 @@ fn completions_know_the_commands_and_their_options() {
 fn every_command_has_help_with_an_example() {
     let nowhere = Project::new(&[]);
     let help = nowhere.run(&["--help"]).exits(DONE).says("Examples:").stdout;
-    let list = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let commands: Vec<&str> = list.map_while(|line| line.split_whitespace().next()).collect();
-    assert!(commands.contains(&"apply"), "{help}");
-    for command in commands.into_iter().filter(|command| *command != "help") {
+    let list =
+        help.lines().take_while(|line| *line != "Options:").filter(|it| it.starts_with("  "));
+    let commands: Vec<&str> = list.filter_map(|line| line.split_whitespace().next()).collect();
+    assert!(commands[..3].contains(&"edit") && commands.contains(&"apply"), "{help}");
+    for command in commands {
         let help = nowhere.run(&["help", command]).exits(DONE).stdout;
         let examples = help.split_once("\nExample").map_or("", |(_, examples)| examples);
         assert!(examples.contains(&format!("copyback {command}")), "{help}");

@@ -188,10 +188,16 @@ fn a_link_loop_is_no_obstacle() {
 fn a_fifo_is_never_opened() {
     let app = "import './a.js';\nimport '@/a.js';\nimport 'tea/a.js';\n\
                export default () => <h1 title={fetch('/a.json')}>{'Fresh tea'}</h1>;";
-    for name in ["a.js", "src/a.js", "a.json", "tsconfig.json"] {
-        let project = Project::new(&[("src/App.jsx", app)]);
+    let configs = [".gitignore", "src/.gitignore", "package.json", "src/package.json", "Gemfile"];
+    let more = ["tsconfig.json", "jsconfig.json", "vite.config.js", "_config.yml", "hugo.toml"];
+    let own = [".env", "requirements.txt", "pyproject.toml", "copyback.toml", "AGENTS.md"];
+    for name in [&["a.js", "src/a.js", "a.json"][..], &configs, &more, &own].concat() {
+        let project = Project::new(&[("src/App.jsx", app), ("index.html", "<body></body>")]);
         let mkfifo = std::process::Command::new("mkfifo").arg(project.path(name)).status();
         assert!(mkfifo.unwrap().success());
+        project.run(&["init"]).exits(DONE);
+        project.run(&["status"]).exits(REFUSED);
+        std::fs::remove_file(project.path("index.html")).unwrap();
         assert_retitles(&project, "src/App.jsx");
     }
 }

@@ -95,6 +95,45 @@ fn a_warm_server_sees_a_changed_catalog() {
     assert_eq!(project.read("starts.out"), "\n");
 }
 
+/// A project that declares one of the servers in `tests/servers`, and has their packages.
+fn served(server: &str, files: &[(&str, &str)]) -> Project {
+    let project = Project::new(files);
+    let config =
+        format!("[[check]]\nid = 'a'\nsources = ['src']\nserver = ['{server}', '--stdio']");
+    project.write("copyback.toml", config);
+    let packages = std::path::Path::new(common::CHECKOUT).join("tests/servers/node_modules");
+    assert!(packages.exists(), "run `npm ci --prefix tests/servers`");
+    std::os::unix::fs::symlink(packages, project.path("node_modules")).unwrap();
+    project
+}
+
+#[test]
+#[ignore = "needs ESLint's server from tests/servers"]
+fn eslint_judges_an_edit_or_says_why_it_cannot() {
+    let app = "export default () => <main><h1>Tea</h1><p>Fresh</p></main>;\n";
+    let project = served("vscode-eslint-language-server", &[("src/App.jsx", app)]);
+    project.run(&["verify"]).exits(REFUSED).says("cannot use this server");
+    let rule = "{ selector: 'JSXText[value=/Cheap/]', message: 'Not our voice' }";
+    let config = format!(
+        "export default [{{ files: ['**/*.jsx'], rules: {{ 'no-restricted-syntax': ['error', {rule}] }},
+          languageOptions: {{ parserOptions: {{ ecmaFeatures: {{ jsx: true }} }} }} }}];"
+    );
+    project.write("eslint.config.mjs", config);
+    project.run(&["verify"]).exits(DONE);
+    let edits =
+        [("body>div#root>main>h1", "Tea", "Cheap tea"), ("body>div#root>main>p", "Fresh", "Warm")];
+    project.apply(&event(&edits), &["--check"]).exits(REFUSED).says("Not our voice");
+    assert_eq!(project.read("src/App.jsx"), app.replace("Fresh", "Warm"));
+}
+
+#[test]
+#[ignore = "needs Vue's server from tests/servers"]
+fn vues_server_is_refused_with_what_to_use_instead() {
+    let project =
+        served("vue-language-server", &[("src/App.vue", "<template><p>Tea</p></template>")]);
+    project.run(&["verify"]).exits(REFUSED).says("vue-tsc");
+}
+
 #[test]
 #[ignore = "needs Node"]
 fn diagnostics_are_pulled_or_awaited() {

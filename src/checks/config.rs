@@ -44,10 +44,11 @@ pub(super) struct Check {
 }
 
 impl Config {
-    /// A project with no such file declares no checks.
+    /// A project with no such file, or a FIFO or device of that name, declares no checks.
     pub fn read(root: &Path) -> Result<Self, Error> {
         let path = root.join(FILE);
-        if path.symlink_metadata().is_err() {
+        let is_special = path.metadata().is_ok_and(|kind| !kind.is_file() && !kind.is_dir());
+        if path.symlink_metadata().is_err() || is_special {
             return Ok(Self::default());
         }
         if !path.canonicalize().is_ok_and(|real| real.starts_with(root) && real.is_file()) {

@@ -7,8 +7,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use lsp_server::{Message, Notification, Request, RequestId, Response};
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::dialects;
 use crate::process::{Group, Output};
 
 /// Why a server gave no answer. Each text continues "the check …".
@@ -24,6 +25,8 @@ pub(super) enum Trouble {
     Answer { method: &'static str, message: String },
     #[error("cannot read {0}")]
     Unreadable(String),
+    #[error("{0}")]
+    Impasse(&'static str),
 }
 
 pub(super) struct Connection {
@@ -32,6 +35,7 @@ pub(super) struct Connection {
     pub published: Vec<Value>,
     outgoing: Sender<Message>,
     incoming: Receiver<Message>,
+    root_uri: String,
     last_id: i32,
     stderr: Output,
     stderr_closed: Receiver<()>,
@@ -39,7 +43,11 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub fn start(command: &mut Command, deadline: Instant) -> Result<Self, Trouble> {
+    pub fn start(
+        command: &mut Command,
+        root_uri: String,
+        deadline: Instant,
+    ) -> Result<Self, Trouble> {
         let mut group = Group::spawn(command).map_err(Trouble::Start)?;
         let (Some(mut stdin), Some(stdout)) = (group.child.stdin.take(), group.child.stdout.take())
         else {
@@ -62,6 +70,7 @@ impl Connection {
             published,
             outgoing,
             incoming,
+            root_uri,
             last_id: 0,
             stderr,
             stderr_closed,
@@ -91,13 +100,18 @@ impl Connection {
         match self.incoming.recv_timeout(wait) {
             Ok(Message::Response(response)) => return Ok(Some(response)),
             Ok(Message::Notification(Notification { method, params })) => {
+                refuse_impasse(&method, &params)?;
                 self.published
                     .extend((method == "textDocument/publishDiagnostics").then_some(params));
             }
-            Ok(Message::Request(Request { id, params, .. })) => {
+            Ok(Message::Request(Request { id, method, params })) => {
                 // `workspace/configuration` wants a value for each item; the others take null.
-                let settings = params["items"].as_array().map(|items| vec![json!({}); items.len()]);
-                self.send(Response::new_ok(id, settings));
+                let settings = |item| dialects::settings(item, &self.root_uri);
+                let items = params["items"].as_array();
+                let answer: Option<Vec<_>> =
+                    items.map(|items| items.iter().map(settings).collect());
+                self.send(Response::new_ok(id, answer));
+                refuse_impasse(&method, &params)?;
             }
             Err(RecvTimeoutError::Timeout) => return Err(Trouble::Timeout),
             Err(RecvTimeoutError::Disconnected) => {
@@ -112,6 +126,10 @@ impl Connection {
         // That the server has ended shows when its answer is awaited.
         let _ = self.outgoing.send(message.into());
     }
+}
+
+fn refuse_impasse(method: &str, params: &Value) -> Result<(), Trouble> {
+    dialects::impasse(method, params).map_or(Ok(()), |why| Err(Trouble::Impasse(why)))
 }
 
 impl Drop for Connection {

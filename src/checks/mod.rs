@@ -2,6 +2,7 @@
 
 mod config;
 mod connection;
+mod dialects;
 mod fingerprint;
 mod gate;
 mod ledger;

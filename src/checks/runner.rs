@@ -2,9 +2,7 @@
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
-use std::env;
 use std::path::Path;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use super::config::Check;
@@ -112,7 +110,11 @@ impl Runner {
         }
         let timed_out = || Finding::Unfinished(format!("timed out after {limit:.1?}"));
         if !check.is_server() {
-            return match process::run(&mut command(root, &check.command), String::new(), limit) {
+            return match process::run(
+                &mut process::in_project(root, &check.command),
+                String::new(),
+                limit,
+            ) {
                 Err(error) => Finding::CouldNotStart(format!("{}: {error}", check.command[0])),
                 Ok(process::Finished { status: None, .. }) => timed_out(),
                 Ok(process::Finished { status: Some(status), .. }) if status.success() => {
@@ -166,26 +168,13 @@ impl Runner {
     ) -> Result<Vec<Diagnostic>, Trouble> {
         let server = match self.servers.entry(check.server.clone()) {
             Entry::Occupied(warm) => warm.into_mut(),
-            Entry::Vacant(cold) => {
-                cold.insert(Server::start(&mut command(root, &check.server), root, deadline)?)
-            }
+            Entry::Vacant(cold) => cold.insert(Server::start(
+                &mut process::in_project(root, &check.server),
+                root,
+                deadline,
+            )?),
         };
         let errors = server.errors(files, changed, deadline);
         errors.inspect_err(|_| drop(self.servers.remove(&check.server)))
     }
-}
-
-/// Runs in the root, and finds the project's own tools as a package script does.
-fn command(root: &Path, words: &[String]) -> Command {
-    let program = Path::new(&words[0]);
-    let is_path = program.components().count() > 1;
-    let mut command = Command::new(if is_path { root.join(program) } else { program.to_owned() });
-    let own = root.ancestors().map(|folder| folder.join("node_modules/.bin"));
-    let inherited = env::var_os("PATH").unwrap_or_default();
-    let folders = own.filter(|folder| folder.is_dir()).chain(env::split_paths(&inherited));
-    if let Ok(path) = env::join_paths(folders) {
-        command.env("PATH", path);
-    }
-    command.args(&words[1..]).current_dir(root);
-    command
 }

@@ -65,7 +65,7 @@ pub(super) struct Server {
 
 impl Server {
     pub fn start(command: &mut Command, root: &Path, deadline: Instant) -> Result<Self, Trouble> {
-        let mut connection = Connection::start(command, deadline)?;
+        let mut connection = Connection::start(command, uri(root), deadline)?;
         let params = json!({
             "processId": std::process::id(),
             "clientInfo": { "name": "copyback", "version": env!("CARGO_PKG_VERSION") },

@@ -1,30 +1,30 @@
 //! `copyback edit`
 
+use super::placing::{Placing, not_blank};
 use super::{Exit, Root, interrupt, print};
 use crate::error::Error;
-use crate::impeccable::{Batch, compose};
-use crate::outcome::Failure;
+use crate::outcome::{Failure, Outcome};
+use crate::partial;
 use crate::refusal::Code;
+use crate::request::Request;
 use crate::workflow::{Options, Workflow};
 
 /// Change one text of a page in the source, with no browser, and print the diff
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   copyback edit 'Sold out' 'Two left'
-  copyback edit Choose 'Book a call' --page /pricing --at 'li:nth-of-type(2) button'")]
+  copyback edit Choose 'Book a call' --page /pricing --at 'li:nth-of-type(2) button'
+  copyback edit 'Sold out' 'Two left' --in src/loaves.js:4
+  copyback edit Town 'Where to?' --attribute placeholder")]
 pub(super) struct Edit {
-    /// The whole text as the page shows it
+    /// A text as the page shows it, or some words of it
     #[arg(allow_hyphen_values = true, value_parser = not_blank)]
     old: String,
     /// The text that it is to show; '' removes the text and keeps its element
     #[arg(allow_hyphen_values = true)]
     new: String,
-    /// The page's URL or path
-    #[arg(long, value_name = "URL")]
-    page: Option<String>,
-    /// The text's element: tags, ids, classes and :nth-of-type(), joined by spaces or >
-    #[arg(long, value_name = "SELECTOR", value_parser = crate::impeccable::check_selector)]
-    at: Option<String>,
+    #[command(flatten)]
+    placing: Placing,
     /// Print the diff, and write nothing
     #[arg(long, conflicts_with_all = ["check", "fallback", "server"])]
     dry_run: bool,
@@ -36,22 +36,7 @@ pub(super) struct Edit {
 
 impl Edit {
     pub fn run(self) -> Result<Exit, Error> {
-        let request = Batch::from_value(compose::by_selector(
-            &self.old,
-            &self.new,
-            self.page.as_deref(),
-            self.at.as_deref(),
-        ))?
-        .request(&self.root.path);
-        interrupt::during_trials(&self.options);
-        let mut workflow = Workflow::new(&self.root.path, self.options.clone());
-        let (diff, mut outcome) = if self.dry_run {
-            let plan = workflow.preview(&request)?;
-            (plan.diff(), plan.outcome)
-        } else {
-            let report = workflow.run_with(&request, &mut |_, _| Vec::new())?;
-            (report.diff(), report.outcome)
-        };
+        let (diff, mut outcome) = self.result()?;
         for failure in &mut outcome.failed {
             if let Some(advice) = self.advice(failure) {
                 advice.clone_into(&mut failure.advice);
@@ -65,23 +50,49 @@ impl Edit {
         Ok(Exit::from(&outcome))
     }
 
+    /// The diff and the outcome.
+    fn result(&self) -> Result<(String, Outcome), Error> {
+        let Self { old, new, placing, options, root, .. } = self;
+        interrupt::during_trials(options);
+        let mut workflow = Workflow::new(&root.path, options.clone());
+        // Most old texts are whole, and take one plan. An option may act on a refusal.
+        if options.words().is_empty() {
+            let result = self.attempt(&mut workflow, &placing.literally(&root.path, old, new)?)?;
+            if !result.1.failed.iter().any(partial::is_unseen) {
+                return Ok(result);
+            }
+        }
+        let request = placing.request(workflow.project()?, old, new)?;
+        self.attempt(&mut workflow, &request)
+    }
+
+    fn attempt(
+        &self,
+        workflow: &mut Workflow,
+        request: &Request,
+    ) -> Result<(String, Outcome), Error> {
+        if self.dry_run {
+            return workflow.preview(request).map(|plan| (plan.diff(), plan.outcome));
+        }
+        let report = workflow.run_with(request, &mut |_, _| Vec::new())?;
+        Ok((report.diff(), report.outcome))
+    }
+
     /// The next step, where the usual one is meant for someone at a browser.
     fn advice(&self, failure: &Failure) -> Option<&'static str> {
         Some(match failure.code {
-            Code::Ambiguous => "say which with --at or --page, or edit it in the source",
+            Code::Ambiguous => "say which with --in FILE:LINE, --at or --page",
             Code::NotFound if failure.candidates.is_empty() => {
-                "give the whole text of its element, in the same letter case as the page's HTML"
+                "give whole words of one text, in the same letter case as the page's HTML"
             }
-            Code::NotFound if self.at.is_some() => {
+            Code::NotFound if self.placing.at.is_some() => {
                 "end --at with the element that holds the text itself, and check --page"
             }
-            Code::NotFound => "check --page; only text in the page's body can be edited",
+            Code::NotFound => {
+                "check --page; for a text outside the body, give --at 'head>title' or --attribute"
+            }
             Code::Scaffolding => "give plain text",
             _ => return None,
         })
     }
-}
-
-fn not_blank(text: &str) -> Result<String, &'static str> {
-    if text.trim().is_empty() { Err("it is blank") } else { Ok(text.to_owned()) }
 }

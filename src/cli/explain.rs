@@ -1,11 +1,14 @@
 //! `copyback explain`
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+use super::placing::Placing;
 use super::print::{self, STRONG, harmless};
 use super::{Exit, Root};
+use crate::engine;
 use crate::error::Error;
 use crate::explain::{Entry, Mark, Op, explain};
 use crate::refusal::quoted;
@@ -13,12 +16,19 @@ use crate::refusal::quoted;
 /// Show each op's way from the page to its origin, or why it is refused. Writes nothing
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  copyback explain 'Sold out' 'Two left' --page /shop
   copyback explain event.json
   copyback explain --json .impeccable/live/pending-manual-edits.json")]
+#[command(mut_group("placing", |group| group.requires("new")))]
 pub(super) struct Explain {
-    /// An event, a bare batch or a pending buffer, or - for standard input
-    #[arg(value_name = "FILE")]
-    input: PathBuf,
+    /// An event, a bare batch or a pending buffer, or - for standard input; or the old text
+    #[arg(value_name = "FILE|OLD", allow_hyphen_values = true)]
+    input: OsString,
+    /// The new text, to explain one edit as `edit` would make it
+    #[arg(allow_hyphen_values = true)]
+    new: Option<String>,
+    #[command(flatten)]
+    placing: Placing,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -28,7 +38,14 @@ pub(super) struct Explain {
 
 impl Explain {
     pub fn run(self) -> Result<Exit, Error> {
-        let explanation = explain(&self.root.path, &self.root.read_request(&self.input)?)?;
+        let request = match &self.new {
+            Some(new) => {
+                let old = self.input.to_string_lossy();
+                self.placing.request(&mut engine::open(&self.root.path)?, &old, new)?
+            }
+            None => self.root.read_request(Path::new(&self.input))?,
+        };
+        let explanation = explain(&self.root.path, &request)?;
         if self.json {
             print::json(&explanation);
         } else if explanation.entries.is_empty() {

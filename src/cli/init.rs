@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use super::print::{self, FAINT, GOOD, harmless};
+use super::print::{self, BAD, FAINT, GOOD, harmless};
 use super::{Exit, Root};
 use crate::commit::{self, State};
 use crate::error::Error;
@@ -20,7 +20,11 @@ use it for `--reply` too. It applies most copy edits by itself, and shows you on
 it refused, with its reasons under `copyback.refused`. Apply and report only those entries.
 ";
 
-/// Set a project up for live editing; safe to run again
+const NO_LAYOUT: &str = r#"no source file here has </body>, so Impeccable has no place for its overlay.
+`copyback dev` needs none. Or write .impeccable/live/config.json yourself, such as
+  { "files": ["PATH"], "insertBefore": "</body>", "commentSyntax": "html" }"#;
+
+/// Set a project up for live editing in Impeccable; safe to run again
 #[derive(clap::Args)]
 #[command(
     after_help = "It creates .copyback/, tells coding agents in AGENTS.md to poll through copyback,
@@ -54,13 +58,16 @@ impl Init {
         }
         if root.join(setup::CONFIG).exists() {
             say(None, setup::CONFIG, "where Impeccable puts its overlay");
-        } else if let Some(page) = setup::configure(&root)? {
-            say(Some("created"), setup::CONFIG, &format!("Impeccable puts its overlay in {page}"));
         } else {
-            print::line(format_args!(
-                "No entry page was found. Name it in {} for Impeccable.",
-                setup::CONFIG
-            ));
+            let place = match &setup::configure(&root)?[..] {
+                [] => {
+                    print::aside(format_args!("{BAD}failed{BAD:#}: {NO_LAYOUT}"));
+                    return Ok(Exit::Refused);
+                }
+                [only] => harmless(only),
+                [first, more @ ..] => format!("{} and {} more", harmless(first), more.len()),
+            };
+            say(Some("created"), setup::CONFIG, &format!("Impeccable puts its overlay in {place}"));
         }
 
         let launcher = Launcher::find(&root).map(|launcher| harmless(launcher.name));
@@ -72,6 +79,8 @@ impl Init {
             "\nWith a coding agent, start Impeccable's live mode as usual. Without one, run",
         );
         print::line(format_args!("  {host} {}\n  copyback live", setup::START));
+        print::line("Its token is then in your layout. Before you commit, stop it with");
+        print::line(format_args!("  {host} {}", setup::STOP));
         Ok(Exit::Done)
     }
 }
@@ -80,7 +89,8 @@ impl Init {
 fn instruct(root: &Path, name: &str) -> Result<Option<&'static str>, Error> {
     let path = root.join(name);
     // One of these files is often a link to another, which is fine within the project.
-    if path.is_symlink() && !path.canonicalize().is_ok_and(|target| target.starts_with(root)) {
+    let leads_out = path.is_symlink() && !path.canonicalize().is_ok_and(|it| it.starts_with(root));
+    if leads_out || (path.exists() && !path.is_file()) {
         return Ok(Some("skipped"));
     }
     let (text, verb) = match fs::read_to_string(&path) {

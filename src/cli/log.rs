@@ -72,7 +72,8 @@ impl Log {
 }
 
 fn as_json(journal: &Journal, write: &Write) -> Result<Value, Error> {
-    let words = write.edits.iter().flat_map(|edit| &edit.words).map(Words::to_string);
+    let asked = write.edits.iter().filter(|edit| edit.reverses.is_none());
+    let words = asked.flat_map(|edit| &edit.words).map(Words::to_string);
     Ok(json!({
         "id": write.id,
         "time": write.time,

@@ -7,11 +7,13 @@ mod corpus;
 mod dev;
 mod edit;
 mod explain;
+mod help;
 mod init;
 mod interrupt;
 mod live;
 mod live_poll;
 mod log;
+mod placing;
 mod print;
 mod rules;
 mod status;
@@ -24,7 +26,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commit::open_root;
 use crate::error::Error;
@@ -116,7 +118,9 @@ impl From<&Outcome> for Exit {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    let result = match Cli::parse().command {
+    let matches = help::grouped(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let result = match cli.command {
         Command::Dev(command) => command.run(),
         Command::Apply(command) => command.run(),
         Command::Edit(command) => command.run(),

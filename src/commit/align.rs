@@ -1,11 +1,10 @@
 //! Where the lines of one version of a file are in another. Lines are known by their hashes.
 
-use std::hash::Hash;
 use std::iter;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffOp, DiffTag};
+use crate::diff::{self, DiffOp, DiffTag};
 
 /// Lines on each side by which a line is told from one that is like it.
 const CONTEXT: usize = 24;
@@ -24,7 +23,8 @@ pub(super) struct Alignment {
 impl Alignment {
     pub fn new(old: &[u32], new: &[u32]) -> Self {
         let [old, new] = [old, new].map(|lines| [&[EDGE], lines, &[EDGE]].concat());
-        let runs = diff(&old, &new, deadline()).iter().map(DiffOp::as_tag_tuple).collect();
+        let runs =
+            diff::runs(&old, &new, Some(deadline())).iter().map(DiffOp::as_tag_tuple).collect();
         Self { old, new, runs }
     }
 
@@ -109,10 +109,6 @@ fn edits<'l>(old: impl Iterator<Item = &'l u32>, new: impl Iterator<Item = &'l u
     costs.into_iter().min().unwrap_or(0)
 }
 
-pub(super) fn lines(text: &str) -> Vec<&str> {
-    text.split_inclusive('\n').collect()
-}
-
 pub(super) fn hashes(text: &str) -> Vec<u32> {
     text.split_inclusive('\n').map(hash).collect()
 }
@@ -122,11 +118,7 @@ pub(super) fn hash(line: &str) -> u32 {
     line.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
-/// Past it a diff is coarser, and still true.
+/// For comparing two versions of a file.
 pub(super) fn deadline() -> Instant {
     Instant::now() + Duration::from_secs(1)
-}
-
-pub(super) fn diff<T: Ord + Hash>(old: &[T], new: &[T], deadline: Instant) -> Vec<DiffOp> {
-    similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(deadline))
 }

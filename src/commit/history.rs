@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::align::lines;
 use super::{EditId, Journal, Words, Write, open_root};
+use crate::diff::{header, lines, signed};
 use crate::error::Error;
 
 /// An edit with its own part of the diff.
@@ -82,14 +82,11 @@ impl Journal {
 fn diff(hunks: &[ChangedLines]) -> String {
     let mut diff = String::new();
     for in_file in hunks.chunk_by(|one, other| one.file == other.file) {
-        diff += &format!("--- a/{0}\n+++ b/{0}\n", in_file[0].file);
+        diff += &header(&in_file[0].file);
         for ChangedLines { line, before, after, .. } in in_file {
             let (before, after) = (lines(before), lines(after));
             diff += &format!("@@ -{line},{} +{line},{} @@\n", before.len(), after.len());
-            for (sign, lines) in [('-', before), ('+', after)] {
-                let signed = |line: &&str| format!("{sign}{}\n", line.trim_end_matches('\n'));
-                diff.extend(lines.iter().map(signed));
-            }
+            diff += &(signed('-', &before) + &signed('+', &after));
         }
     }
     diff

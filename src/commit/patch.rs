@@ -7,9 +7,9 @@ use std::ops::Range;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
-use similar::{DiffOp, DiffTag};
 
-use super::align::{self, Alignment, hashes, lines};
+use super::align::{self, Alignment, hashes};
+use crate::diff::{self, DiffTag, lines};
 use crate::rewrite::FileChange;
 use crate::{digest, token};
 
@@ -181,7 +181,7 @@ fn differences(
     deadline: Instant,
 ) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + use<> {
     let (old_starts, new_starts) = (starts(old), starts(new));
-    let runs = align::diff(old, new, deadline).into_iter().map(|run| DiffOp::as_tag_tuple(&run));
+    let runs = diff::runs(old, new, Some(deadline)).into_iter().map(|run| run.as_tag_tuple());
     runs.filter(|(tag, ..)| *tag != DiffTag::Equal).map(move |(_, from, to)| {
         (old_starts[from.start]..old_starts[from.end], new_starts[to.start]..new_starts[to.end])
     })

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::align::{Alignment, hashes, lines};
+use super::align::{Alignment, hashes};
 use super::patch::{Hunk, Patch, Piece, Splice, spliced, starts};
+use crate::diff::lines;
 use crate::outcome::Place;
 use crate::token;
 

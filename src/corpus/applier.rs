@@ -2,19 +2,20 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use tempfile::TempDir;
-use wait_timeout::ChildExt;
 
 use super::Files;
 use super::case::Case;
 use crate::error::Error;
+use crate::limits;
+use crate::process::Group;
 
 /// A program that is run as `COMMAND --root DIR EVENT.json` and prints the result JSON.
 pub(crate) struct Applier {
@@ -124,31 +125,24 @@ impl<'a> Scratch<'a> {
 
     fn run(&self, command: &mut Command) -> Result<Delivery, Error> {
         let mut run = || {
-            // Files, unlike pipes, never fill up and need no reader.
-            let (stdout, stderr) = (self.path("stdout"), self.path("stderr"));
-            command
-                .stdin(Stdio::null())
-                .stdout(File::create(&stdout)?)
-                .stderr(File::create(&stderr)?);
+            let (group, timeout) = (Group::spawn(command)?, self.applier.timeout);
             let start = Instant::now();
-            let mut child = command.spawn()?;
-            let status = child.wait_timeout(self.applier.timeout)?;
+            let finished = group.finish(String::new(), timeout, limits::EVENT_BYTES)?;
             let time = start.elapsed();
-            let mut stderr = self.output(&stderr)?;
-            if status.is_none() {
-                child.kill()?;
-                child.wait()?;
-                stderr = format!("no answer in {} s", self.applier.timeout.as_secs());
-            }
-            let exit = status.and_then(|status| status.code());
-            Ok(Delivery { exit, stdout: self.output(&stdout)?, stderr, files: self.files()?, time })
+            let stderr = match finished.status {
+                Some(_) => self.steady(&finished.stderr),
+                None => format!("no answer in {} s", timeout.as_secs()),
+            };
+            let exit = finished.status.and_then(|status| status.code());
+            let stdout = self.steady(&finished.stdout);
+            Ok(Delivery { exit, stdout, stderr, files: self.files()?, time })
         };
         run().map_err(Error::io("run", &self.applier.program))
     }
 
-    /// A stream's text without the scratch folder's name, which differs from run to run.
-    fn output(&self, stream: &Path) -> io::Result<String> {
-        Ok(read(stream)?.replace(&*self.folder.path().to_string_lossy(), "."))
+    /// `output` without the scratch folder's name, which differs from run to run.
+    fn steady(&self, output: &str) -> String {
+        output.replace(&*self.folder.path().to_string_lossy(), ".")
     }
 
     fn files(&self) -> io::Result<Files> {

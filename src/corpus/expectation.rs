@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use similar::{DiffTag, TextDiff};
-
 use super::Files;
+use crate::diff::{self, DiffOp, DiffTag};
 
 /// By file, each change as written: the old source, then every right new source.
 pub(super) type Changes = BTreeMap<String, Vec<Vec<String>>>;
@@ -101,17 +100,15 @@ pub(super) fn find_once(text: &str, part: &str) -> Option<Range<usize>> {
 
 /// The changes that turn `before` into `after`: whole lines, as few as name one place.
 pub(super) fn changes_between(before: &str, after: &str) -> Vec<[String; 2]> {
-    let old: Vec<&str> = before.split_inclusive('\n').collect();
-    let new: Vec<&str> = after.split_inclusive('\n').collect();
-    let diff = TextDiff::from_slices(&old, &new);
+    let (old, new) = (diff::lines(before), diff::lines(after));
     for context in [0, 1, 2, 4, 8, 16] {
-        let hunk = |ops: &Vec<similar::DiffOp>| {
+        let hunk = |ops: &Vec<DiffOp>| {
             let (first, last) = (ops.first()?, ops.last()?);
             let from = old[first.old_range().start..last.old_range().end].concat();
             let to = new[first.new_range().start..last.new_range().end].concat();
             find_once(before, &from).map(|_| [from, to])
         };
-        let mut groups = diff.grouped_ops(context);
+        let mut groups = diff::hunks(&old, &new, context);
         groups.retain(|ops| ops.iter().any(|op| op.tag() != DiffTag::Equal));
         if let Some(changes) = groups.iter().map(hunk).collect() {
             return changes;

@@ -64,12 +64,6 @@ pub(crate) fn event(page: &str, entries: &[(String, Vec<Op>)]) -> Value {
     })
 }
 
-/// A batch of one edit that a person placed by a selector, or not at all.
-pub(crate) fn by_selector(old: &str, new: &str, page: Option<&str>, at: Option<&str>) -> Value {
-    let op = json!({ "originalText": old, "newText": new, "selector": at.unwrap_or_default() });
-    json!({ "entries": [{ "id": "edit", "pageUrl": page, "ops": [op] }] })
-}
-
 /// The host's spelling of a path: `body>ul.menu:nth-of-type(1)>li:nth-of-type(2)`.
 pub(crate) fn reference(path: &[Step]) -> String {
     let marked = |mark: char, name: &str| {

@@ -1,6 +1,5 @@
 //! One `manual_edit_apply` event, and the reply to it.
 
-use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
@@ -11,6 +10,7 @@ use super::buffer::Buffer;
 use super::folder::{self, Transaction};
 use super::verifier::Files;
 use super::{Batch, items, text};
+use crate::disk;
 use crate::error::Error;
 
 pub(super) const APPLY: &str = "manual_edit_apply";
@@ -88,7 +88,7 @@ impl Event {
     pub fn candidate_files(&self, root: &Path) -> Files {
         let candidates = items(&self.0["batch"]["candidates"]).iter().filter_map(Value::as_object);
         let matches = candidates.flat_map(|lists| lists.values()).flat_map(items);
-        let read = |path: &str| Some((path.to_owned(), fs::read_to_string(root.join(path)).ok()?));
+        let read = |path: &str| Some((path.to_owned(), disk::read_text(&root.join(path)).ok()?));
         matches.filter_map(|found| read(found["file"].as_str()?)).collect()
     }
 

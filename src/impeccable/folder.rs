@@ -1,6 +1,6 @@
 //! The host's folder in a project, and its record of the Apply in hand.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::verifier::Files;
 use super::{items, text};
 use crate::error::Error;
-use crate::limits;
+use crate::{disk, limits};
 
 /// From the root.
 pub(crate) const FOLDER: &str = ".impeccable/live";
@@ -38,7 +38,7 @@ pub(super) fn age(path: &Path) -> Duration {
 /// `None` if there is no such file.
 pub(super) fn read_json(path: &Path) -> Result<Option<Value>, Error> {
     let read = || {
-        let json = io::read_to_string(File::open(path)?.take(limits::EVENT_BYTES as u64 + 1))?;
+        let json = io::read_to_string(disk::open(path)?.take(limits::EVENT_BYTES as u64 + 1))?;
         if json.len() > limits::EVENT_BYTES {
             let limit = format!("its size is over the limit of {} bytes", limits::EVENT_BYTES);
             return Err(io::Error::new(ErrorKind::FileTooLarge, limit));

@@ -1,12 +1,14 @@
 //! Finds and runs the host's own command. Nothing is ever downloaded.
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, io, thread};
+use std::time::Duration;
 
 use super::{PollArguments, Printed};
 use crate::error::Error;
-use crate::process::Group;
+use crate::limits;
+use crate::process::{Finished, Group};
 
 /// Where coding agents keep their skills, in a project or a home folder.
 const SKILL_HOMES: [&str; 8] =
@@ -51,19 +53,13 @@ impl Launcher {
             .args(&arguments.0)
             .current_dir(folder)
             .env("IMPECCABLE_SELF", &self.name);
-        let mut run = || {
-            // In a group, so that no poll outlives copyback and takes an event that nobody reads.
-            let mut group = Group::spawn(&mut command)?;
-            let stderr = group.child.stderr.take();
-            let stderr = thread::spawn(|| stderr.map(io::read_to_string));
-            let stdout = group.child.stdout.take().map(io::read_to_string).transpose()?;
-            let status = group.child.wait()?.code().unwrap_or(1);
-            drop(group);
-            let stderr = stderr.join().ok().flatten().transpose()?.unwrap_or_default();
-            let itself = format!("{} live-poll", self.name);
-            Ok(Printed::new(status, stdout.unwrap_or_default(), &stderr, &itself, stand_in))
-        };
-        run().map_err(Error::io("run", &self.program))
+        // In a group, so that no poll outlives copyback and takes an event that nobody reads.
+        let finished = Group::spawn(&mut command)
+            .and_then(|group| group.finish(String::new(), Duration::MAX, limits::EVENT_BYTES));
+        let Finished { status, stdout, stderr } =
+            finished.map_err(Error::io("run", &self.program))?;
+        let status = status.and_then(|status| status.code()).unwrap_or(1);
+        Ok(Printed::new(status, stdout, &stderr, &format!("{} live-poll", self.name), stand_in))
     }
 
     fn at(program: PathBuf) -> Option<Self> {

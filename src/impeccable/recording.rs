@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::Batch;
+use super::{Batch, folder};
 use crate::token;
 
 /// Where the host writes an event's evidence, from the root.
@@ -24,7 +24,7 @@ pub(crate) struct Recording {
 impl Recording {
     /// Takes `batch` and, if it is still there, its evidence file. `root` is absolute.
     pub fn of(batch: &Batch, root: &Path) -> Self {
-        let read = |path: &str| serde_json::from_slice(&fs::read(root.join(path)).ok()?).ok();
+        let read = |path: &str| folder::read_json(&root.join(path)).ok()?;
         let mut event = batch.json().clone();
         let mut evidence: Option<Value> = event["evidencePath"].as_str().and_then(read);
         // The host may know the project by another name: through a link, or in a container.

@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
+use super::ignores::Ignores;
 use crate::lower::Language;
 
 /// What the system says of a file, which any write to it changes.
@@ -95,11 +96,16 @@ pub(super) fn style_sheets(root: &Path) -> Vec<String> {
 
 pub(super) fn walk(root: &Path) -> WalkBuilder {
     let mut walk = WalkBuilder::new(root);
-    walk.standard_filters(false)
-        .git_ignore(true)
-        .require_git(false)
-        .parents(!root.join(".git").exists());
-    walk.filter_entry(|entry| !entry.file_name().to_str().is_some_and(is_tooling));
+    let ignores = Ignores::around(root);
+    walk.standard_filters(false).filter_entry(move |entry| {
+        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+        let is_listed = !entry.file_name().to_str().is_some_and(is_tooling)
+            && !ignores.name(entry.path(), is_folder);
+        if is_listed && is_folder {
+            ignores.enter(entry.path());
+        }
+        is_listed
+    });
     walk
 }
 

@@ -2,6 +2,7 @@
 
 mod app;
 mod catalogs;
+mod ignores;
 mod imports;
 mod kept;
 mod languages;

@@ -1,7 +1,6 @@
 //! Changes that passed verification: the only thing that `commit` accepts.
 
-use similar::TextDiff;
-
+use crate::diff;
 use crate::text::Edit;
 
 /// One file's whole text, before and after.
@@ -16,9 +15,7 @@ pub(crate) struct FileChange {
 impl FileChange {
     /// This file's part of a unified diff.
     pub fn diff(&self) -> String {
-        let Self { path, before, after } = self;
-        let diff = TextDiff::from_lines(before, after);
-        diff.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string()
+        diff::unified(&self.path, &self.before, &self.after)
     }
 }
 

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
-
 use super::{Edit, is_space};
+use crate::diff::{self, DiffTag};
 
 /// Texts with more changed tokens than this are replaced in one piece, as a diff is quadratic.
 const MOST_TOKENS: usize = 4_000;
@@ -56,7 +55,7 @@ fn changes(old: &[&str], new: &[&str]) -> Vec<Change> {
         return vec![(head..head + old.len(), head..head + new.len())];
     }
     let shift = |range: Range<usize>| range.start + head..range.end + head;
-    let operations = capture_diff_slices(Algorithm::Myers, old, new);
+    let operations = diff::runs(old, new, None);
     let changed = operations.iter().filter(|operation| operation.tag() != DiffTag::Equal);
     changed.map(|operation| (shift(operation.old_range()), shift(operation.new_range()))).collect()
 }

@@ -1,7 +1,7 @@
 //! `copyback init`
 
-use crate::common::{DONE, Project};
-use crate::shop;
+use crate::common::{DONE, Project, REFUSED};
+use crate::{host, shop};
 
 #[test]
 fn it_says_what_it_changed_and_a_second_run_changes_nothing() {
@@ -21,6 +21,49 @@ fn it_says_what_it_changed_and_a_second_run_changes_nothing() {
     let again = project.run(&["init"]).exits(DONE);
     assert!(!again.stdout.contains("created") && !again.stdout.contains("updated"), "{again:?}");
     assert_eq!(project.files_with_state(), files);
+}
+
+const LAYOUT: &str =
+    "export default ({ children }) => (\n<html>\n<body>\n{children}\n</body>\n</html>);";
+
+fn config(project: &Project) -> serde_json::Value {
+    project.run(&["init"]).exits(DONE);
+    serde_json::from_str(&project.read(".impeccable/live/config.json")).unwrap()
+}
+
+#[test]
+fn the_layouts_are_found_wherever_they_are() {
+    for (layouts, globs) in [
+        (&["app/[locale]/layout.tsx"][..], &["app/[[]locale[]]/layout.tsx"][..]),
+        (
+            &["src/layouts/Base.astro", "src/ui/Post.astro"],
+            &["src/layouts/Base.astro", "src/ui/Post.astro"],
+        ),
+        (&["src/app.html"], &["src/app.html"]),
+    ] {
+        let project = Project::new(&[("public/old.html", LAYOUT), ("app/layout.tsx", "<></>")]);
+        layouts.iter().for_each(|path| project.write(path, LAYOUT));
+        assert_eq!(config(&project)["files"], serde_json::json!(globs));
+    }
+}
+
+#[test]
+fn with_no_layout_it_fails_and_says_what_to_do() {
+    let project = Project::new(&[("app.vue", "<template><h1>Tea</h1></template>")]);
+    project.run(&["init"]).exits(REFUSED).says("</body>").says("copyback dev");
+    assert!(!project.path(".impeccable").exists());
+}
+
+#[test]
+#[ignore = "needs the host from tests/tools"]
+fn the_host_finds_a_layout_with_brackets_in_its_path() {
+    let path = "app/[locale]/(shop)/layout.tsx";
+    let project = Project::new(&[(path, LAYOUT)]);
+    assert_eq!(config(&project)["commentSyntax"], "jsx");
+    let mut inject = std::process::Command::new(host::program());
+    host::tame(&mut inject).args(["live-inject", "--port", "8400"]).current_dir(project.root());
+    assert!(inject.output().unwrap().status.success());
+    assert!(project.read(path).contains("live.js"));
 }
 
 #[test]

@@ -37,6 +37,23 @@ fn it_waits_for_the_host_and_ends_on_ctrl_c() {
 
 #[test]
 #[ignore = "needs the host from tests/tools"]
+fn the_notes_of_an_edit_that_is_written_after_the_apply_are_printed() {
+    // The host does not find a text with an escape in it.
+    let app = r"const name = 'Pots \u0026 trays';
+        const stock = { 'Pots \u0026 trays': 3 };
+        export default () => <main><h1>{name}</h1><p>{stock[name]}</p></main>;";
+    let project = Project::new(&[("src/App.jsx", app)]);
+    stage(&project, &[&[edit("body>div#root>main>h1", "Pots & trays", "Pots & tubs")]]);
+    let host = Host::start(&project, &[]);
+    let live = Running::live(&project, &[]);
+    host.apply().join().unwrap();
+    let printed = live.says(" ms");
+    assert!(printed.contains("note: \"Pots & trays\" was renamed at src/App.jsx:2"), "{printed}");
+    assert!(printed.contains("after the Apply"), "{printed}");
+}
+
+#[test]
+#[ignore = "needs the host from tests/tools"]
 fn each_entry_of_a_chunked_apply_meets_its_fate() {
     let project = shop();
     stage(&project, &[&[from_nowhere()], &list(), &[with_entity()], &[plain()]]);

@@ -6,9 +6,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::commit::align::{Alignment, hash, lines};
+use crate::commit::align::{Alignment, hash};
 use crate::commit::patch::Patch;
 use crate::commit::{EditId, Journal};
+use crate::diff::lines;
 use crate::error::Error;
 use crate::token;
 

@@ -1,10 +1,10 @@
 //! Keeps out of an Apply what the host would reject.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
 
 use super::record::Verdict;
+use crate::disk;
 use crate::engine::Plan;
 use crate::impeccable::{Batch, Files, Objection, Verifier, edits};
 use crate::refusal::{Code, Refusal};
@@ -24,7 +24,7 @@ pub(super) struct HostVeto {
 impl HostVeto {
     pub fn new(root: &Path, batch: &Batch, snapshot: Files) -> Self {
         let changed = |(path, before): (&String, &String)| {
-            let now = fs::read_to_string(root.join(path)).ok()?;
+            let now = disk::read_text(&root.join(path)).ok()?;
             (now != *before).then(|| (path.clone(), now))
         };
         let drift: Files = snapshot.iter().filter_map(changed).collect();
