@@ -11,7 +11,7 @@ use super::value::{Closure, Node, Taint, Value};
 use super::view::Rendered;
 use super::writes::Change;
 use super::{Evaluator, Frame, dom};
-use crate::ir::{Export, FileId};
+use crate::ir::{Export, FileId, Site};
 use crate::limits;
 
 /// A watched value that is put into state is read from there in the next pass.
@@ -113,8 +113,18 @@ impl<'a> Evaluator<'a> {
     /// Lets an exploration go on from `file` to all code that holds `word`.
     pub fn share(&mut self, file: FileId, word: &str) {
         self.world.project.note_reader(file, word);
+        self.hand_on(file);
+    }
+
+    /// Lets an exploration go on from `file` to its receivers.
+    pub fn hand_on(&mut self, file: FileId) {
         self.watch.has_readers = true;
         self.agenda.add_leak(file);
+    }
+
+    /// Whether a watched literal stands in `file`.
+    pub fn holds_watched(&self, file: FileId) -> bool {
+        self.watch.taint_within(Site { file, start: 0, end: u32::MAX }) != 0
     }
 
     /// Runs everything in `files`, and gives the files whose importers can reach a watched literal.

@@ -151,6 +151,7 @@ impl<'a> Evaluator<'a> {
                 });
                 let own =
                     range.start.max(part.start) - part.start..range.end.min(part.end) - part.start;
+                let form = piece.literal().map_or(form, |literal| form.within(literal.form));
                 self.part(piece, own, form).once()
             }
             (value, times) if matches!(form, Form::Markup(_)) => {

@@ -31,6 +31,7 @@ mod svelte_i18n;
 mod sveltekit;
 mod table;
 mod tanstack_router;
+mod templates;
 mod tolgee;
 mod utilities;
 mod vue;
@@ -94,6 +95,7 @@ pub(crate) const ALL: &[&dyn Framework] = &[
     &site::Sites,
     // Servers and their templates.
     &phoenix::Phoenix,
+    &templates::Templates,
     // What is left when no framework claims a name or a page.
     &bundler::Bundler,
     &content::Renderers,

@@ -1,6 +1,7 @@
 //! Parses a file of any supported language and lowers it to the IR.
 
 mod elixir;
+mod front_matter;
 mod json;
 pub(crate) mod markdown;
 pub(crate) mod markup;
@@ -8,6 +9,8 @@ mod php;
 mod po;
 mod script;
 mod syntax;
+pub(crate) mod template;
+mod toml;
 mod yaml;
 
 use std::ops::Range;
@@ -16,7 +19,7 @@ use std::time::Instant;
 use crate::ir::{Export, Expr, FileId, Literal, Module, PROPS, Pattern, Site, Stmt};
 use crate::limits;
 use crate::text::markdown::{Feature, Features};
-use crate::text::{Dialect, Form, Host};
+use crate::text::{Dialect, Form, Host, Syntax};
 
 pub(crate) use script::Grammar;
 pub(crate) use syntax::syntax_errors;
@@ -34,6 +37,13 @@ pub(crate) enum Language {
     /// A catalog of Laravel. No other PHP is read.
     Php,
     Markdown(Features),
+    Toml,
+    /// A server template, whose output is HTML or else Markdown.
+    Template { syntax: Syntax, is_markdown: bool },
+    /// A template in a language that is not read.
+    Unread,
+    /// A page that a build has made of other files, and that holds no copy of its own.
+    Output,
 }
 
 impl Language {
@@ -57,6 +67,10 @@ impl Language {
             "md" | "markdown" => Self::Markdown(Features::UNSURE),
             "mdx" => Self::Markdown(Features::UNSURE.and(&[Feature::Mdx])),
             "svx" => Self::Markdown(Features::UNSURE.and(&[Feature::Svelte])),
+            "toml" => Self::Toml,
+            extension if let Some(syntax) = Syntax::of(path, extension) => {
+                Self::Template { syntax, is_markdown: false }
+            }
             _ => return None,
         })
     }
@@ -72,7 +86,7 @@ impl Language {
     }
 
     pub fn is_data(self) -> bool {
-        matches!(self, Self::Json | Self::Po | Self::Php | Self::Yaml)
+        matches!(self, Self::Json | Self::Po | Self::Php | Self::Yaml | Self::Toml)
     }
 }
 
@@ -85,6 +99,8 @@ pub(crate) enum Unparsed {
     TooMany,
     #[error("parsing it takes longer than the limit of {:?}", limits::PARSE_TIME)]
     TooSlow,
+    #[error("it is a template in a language that copyback does not read")]
+    Dialect,
     #[error("it has a syntax error: {0}")]
     Syntax(String),
 }
@@ -110,6 +126,15 @@ pub(crate) fn lower(language: Language, file: FileId, source: &str) -> Result<Mo
         }
         Language::Php => {
             let value = php::value(&lowerer, all)?;
+            lowerer.export("default", value);
+        }
+        Language::Template { syntax, is_markdown } => {
+            template::lower(&mut lowerer, all, syntax, is_markdown);
+        }
+        Language::Output => {}
+        Language::Unread => return Err(Unparsed::Dialect),
+        Language::Toml => {
+            let value = toml::value(&lowerer, all)?;
             lowerer.export("default", value);
         }
         Language::Yaml => {

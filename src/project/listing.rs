@@ -130,10 +130,10 @@ pub(super) fn is_in_tooling(path: &Path) -> bool {
         .is_some_and(|folder| folder.iter().any(|name| name.to_str().is_some_and(is_tooling)))
 }
 
-/// Hidden folders hold caches and settings, but for those of two site generators.
+/// Hidden folders hold caches and settings, but for those of some site generators.
 fn is_tooling(name: &str) -> bool {
     matches!(name, "node_modules" | "_site")
-        || (name.starts_with('.') && !matches!(name, ".vuepress" | ".vitepress"))
+        || (name.starts_with('.') && !matches!(name, ".vuepress" | ".vitepress" | ".eleventy.js" | ".eleventy.cjs"))
 }
 
 fn is_copy(path: &str) -> bool {

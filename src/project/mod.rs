@@ -11,6 +11,7 @@ mod messages;
 mod packages;
 mod parallel;
 mod search;
+mod unlisted;
 mod unread;
 
 use std::cell::OnceCell;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::entities::{self, Entities};
 use super::markdown::{Feature, Features};
-use super::{Dialect, Form, Host, Scalar, catalog, is_space, message};
+use super::{Dialect, Form, Host, Scalar, catalog, is_space, message, template};
 
 /// A text with its offset map.
 pub(crate) struct Decoded {
@@ -107,7 +107,10 @@ fn special_unit(form: Form, raw: &str, at: usize) -> Option<(usize, String)> {
         Form::Po => catalog::po_unit(rest),
         Form::Php(quote) => catalog::php_unit(quote, rest),
         Form::Message(syntax) => message::escape_at(syntax, rest),
-        Form::Bare(_) | Form::Plain => None,
+        Form::Quoted(quote, syntax) => {
+            backslash(rest).filter(|_| template::is_escape(syntax, quote, rest))
+        }
+        Form::Bare(_) | Form::Toml { .. } | Form::Template(_) | Form::Plain => None,
     }
 }
 

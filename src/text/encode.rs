@@ -110,6 +110,12 @@ fn respell_whole(form: Form, raw: &str, range: Range<usize>, wanted: &str) -> Op
             })?;
             Some(Edit::new(if quote.is_some() { with_quotes } else { range }, text))
         }
+        Form::Quoted(quote, syntax) => {
+            Some(Edit::new(with_quotes, super::template::requoted(syntax, quote, wanted)?))
+        }
+        Form::Toml { is_multiline: false } => {
+            Some(Edit::new(with_quotes, string_literal(wanted, '"', Host::Json)?))
+        }
         Form::Yaml(Scalar::Block) => None,
         Form::Yaml(style) => {
             let quoted = |(quote, style)| {

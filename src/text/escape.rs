@@ -1,7 +1,7 @@
 //! Rule 17: spells the characters that mean something to a language.
 
 use super::entities::{self, Entities};
-use super::{Dialect, Edit, Form, Host, Scalar, catalog, markdown, message};
+use super::{Dialect, Edit, Form, Host, Scalar, catalog, markdown, message, template};
 
 /// `text` with as few escapes as `form` needs, or `None` if the form cannot hold it.
 /// `beside` is the source that it will stand in, whose habits it follows.
@@ -10,6 +10,8 @@ pub(super) fn escape(form: Form, text: &str, beside: &str) -> Option<String> {
         Form::Message(syntax) => return message::escape(syntax, text),
         Form::Po => return catalog::in_po(text),
         Form::Php(quote) => return Some(catalog::in_php(quote, text)),
+        Form::Template(syntax) => return template::verbatim(syntax, text),
+        Form::Quoted(quote, syntax) => return template::quoted(syntax, quote, text),
         Form::Markdown(features) => {
             let edit = markdown::encode(features, ("", false), 0..0, &[Edit::new(0..0, text)]);
             return edit.map(|edit| edit.text);
@@ -60,6 +62,12 @@ impl Around<'_> {
 
 fn spelling(form: Form, char: char, around: &Around) -> Spelling {
     match form {
+        Form::Markup(Dialect::Template(syntax)) | Form::Attribute(Dialect::Template(syntax), _)
+            if syntax.may_start_code(around.before, around.rest) =>
+        {
+            Spelling::Entity
+        }
+        Form::Markup(Dialect::Template(_)) => in_markup(Dialect::Html, char, around),
         Form::Markup(dialect) => in_markup(dialect, char, around),
         Form::Attribute(dialect, quote) => in_attribute(dialect, quote, char, around),
         Form::String(quote, host) => in_script(quote, host, char, around),
@@ -67,13 +75,21 @@ fn spelling(form: Form, char: char, around: &Around) -> Spelling {
         Form::Json | Form::Yaml(Scalar::Double) => in_script('"', Host::File, char, around),
         Form::Yaml(_) if is_invisible(char) => Spelling::Impossible,
         Form::Yaml(Scalar::Single) if char == '\'' => Spelling::Other("''"),
+        Form::Toml { is_multiline: true } if char == '\n' => Spelling::Itself,
+        Form::Toml { is_multiline: true } if char == '\'' && !around.may_precede('\'') => {
+            Spelling::Itself
+        }
+        Form::Toml { .. } if char == '\'' || is_invisible(char) => Spelling::Impossible,
         Form::Bare(_) => Spelling::Impossible,
         Form::Yaml(_)
         | Form::Markdown(_)
         | Form::Message(_)
         | Form::Po
         | Form::Php(_)
-        | Form::Plain => Spelling::Itself,
+        | Form::Toml { .. }
+| Form::Template(_)
+| Form::Quoted(..)
+| Form::Plain => Spelling::Itself,
     }
 }
 
@@ -133,6 +149,9 @@ fn in_script(quote: char, host: Host, char: char, around: &Around) -> Spelling {
         ('{', _) if quote == '`' && around.before.is_empty() => Spelling::Backslash,
         ('#', Host::Elixir) if around.may_precede('{') => Spelling::Backslash,
         ('<', Host::Tag) if around.may_precede('/') || around.may_precede('!') => Spelling::Unicode,
+        ('%', Host::Ejs) if around.may_precede('>') || around.before.ends_with('<') => {
+            Spelling::Unicode
+        }
         ('}', Host::Mustache) => Spelling::Unicode,
         ('&', Host::Mustache | Host::Directive(_)) if around.starts_entity(Entities::Text) => {
             Spelling::Unicode

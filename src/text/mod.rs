@@ -9,6 +9,7 @@ mod escape;
 mod figure;
 pub(crate) mod markdown;
 pub(crate) mod message;
+mod template;
 #[cfg(test)]
 mod tests;
 
@@ -18,6 +19,7 @@ pub(crate) use decode::{decode, decode_with_map};
 pub(crate) use diff::{Hunk, changed_words};
 pub(crate) use encode::{encode, encode_in_place, string_literal};
 pub(crate) use figure::Figure;
+pub(crate) use template::Syntax;
 
 /// The place where a text is written, which decides how it is read and spelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +41,14 @@ pub(crate) enum Form {
     Po,
     /// A string in a PHP file, inside these quotes.
     Php(char),
+    /// A TOML string in single quotes, which has no escapes.
+    Toml {
+        is_multiline: bool,
+    },
+    /// What a server template copies to its output: markup or Markdown, yet to be read.
+    Template(Syntax),
+    /// A string in a server template's code, inside these quotes.
+    Quoted(char, Syntax),
     /// A translated message, itself held in one of the other forms.
     Message(message::Syntax),
     /// Text that is shown as it is written.
@@ -55,6 +65,8 @@ pub(crate) enum Dialect {
     Astro,
     Heex,
     Eex,
+    /// The HTML that a server template spells out.
+    Template(Syntax),
 }
 
 /// What surrounds a script, and so what else its strings must not hold.
@@ -63,6 +75,8 @@ pub(crate) enum Host {
     File,
     /// A `<script>`, which `</script` ends.
     Tag,
+    /// EJS's `<% %>`, which either delimiter ends.
+    Ejs,
     /// Vue's `{{ }}`: entities are decoded first, and `}}` ends it.
     Mustache,
     /// A Vue directive inside these quotes: entities are decoded first.

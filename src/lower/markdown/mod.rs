@@ -13,8 +13,8 @@ use std::ops::Range;
 use self::document::Document;
 use super::markup::tree::Node;
 use super::markup::{astro, svelte, vue};
-use super::{Grammar, Lowerer, Unparsed, front_matter, script, yaml};
-use crate::ir::{FRONT_MATTER, FileId, Kind, Pattern, Site, Stmt};
+use super::{Grammar, Lowerer, Unparsed, front_matter, script};
+use crate::ir::{FRONT_MATTER, FileId, Pattern, Site, Stmt};
 use crate::text::markdown::Features;
 use crate::text::{Dialect, Host};
 
@@ -32,13 +32,7 @@ const FOREIGN: &str = "Markdown-foreign";
 
 pub(super) fn lower(lowerer: &mut Lowerer, range: Range<usize>, features: Features) {
     let (site, dialect) = (lowerer.site(range.clone()), syntax::markup(features));
-    let (data, body) = front_matter(lowerer, range);
-    let data = data
-        .map(|data| yaml::value(lowerer, data))
-        .transpose()
-        .map_err(|fault| lowerer.fault = Some(fault));
-    let data = data.ok().flatten().filter(|data| matches!(data.kind, Kind::Object(_)));
-    let data = data.unwrap_or_else(|| site.object(Vec::new()));
+    let (data, body) = front_matter::read(lowerer, range);
     // mdsvex makes a variable of each field.
     let fields = data.properties().iter().filter(|_| dialect == Dialect::Svelte);
     let fields: Vec<_> = fields.filter_map(|field| field.name().map(str::to_owned)).collect();

@@ -18,7 +18,7 @@ use crate::text::{Dialect, Host};
 
 pub(super) fn lower(lowerer: &mut Lowerer, range: Range<usize>, dialect: Dialect) {
     match dialect {
-        Dialect::Html | Dialect::Jsx => html::lower(lowerer, range),
+        Dialect::Html | Dialect::Jsx | Dialect::Template(_) => html::lower(lowerer, range),
         Dialect::Vue => vue::lower(lowerer, range),
         Dialect::Svelte => svelte::lower(lowerer, range),
         Dialect::Astro => astro::lower(lowerer, range),

@@ -21,6 +21,14 @@ pub(crate) fn parse(
     Ok(tree.finish())
 }
 
+/// Whether `html` closes each element that it opens, and no other.
+pub(crate) fn is_balanced(html: &str) -> bool {
+    let mut tree = Tree::new(Dialect::Html);
+    Scanner::new(html, 0..html.len(), Dialect::Html).read_all(&mut tree).is_ok()
+        && tree.depth() == 0
+        && !tree.has_stray_end
+}
+
 pub(crate) struct Scanner<'s> {
     /// The source up to the end of the range.
     source: &'s str,

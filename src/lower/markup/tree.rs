@@ -112,12 +112,14 @@ pub(crate) struct Tree {
     done: Vec<Node>,
     open: Vec<Element>,
     count: usize,
+    /// Whether an end tag has had nothing to close.
+    pub has_stray_end: bool,
 }
 
 impl Tree {
     pub fn new(dialect: Dialect) -> Self {
         let implies = !matches!(dialect, Dialect::Vue | Dialect::Jsx | Dialect::Svelte);
-        Self { implies, done: Vec::new(), open: Vec::new(), count: 0 }
+        Self { implies, done: Vec::new(), open: Vec::new(), count: 0, has_stray_end: false }
     }
 
     pub fn depth(&self) -> usize {
@@ -153,7 +155,9 @@ impl Tree {
 
     /// Ends the innermost element of that name, and says whether there was one.
     pub fn close(&mut self, name: &str) -> bool {
-        self.close_within(&[name], &[])
+        let was_open = self.close_within(&[name], &[]);
+        self.has_stray_end |= !was_open && !VOID.contains(&name);
+        was_open
     }
 
     /// Ends the innermost element, if it has that name.

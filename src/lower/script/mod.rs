@@ -33,7 +33,20 @@ pub(super) fn program(
     grammar: Grammar,
     host: Host,
 ) -> Vec<Stmt> {
-    let fragment = Fragment { range, grammar, host, around: ("", ""), inserts: Vec::new() };
+    let fragment = Fragment { range, grammar, host, around: ("", ""), inserts: Vec::new(), gaps: Vec::new() };
+    fragment.lower(lowerer, |script, root| Some(script.block(root))).unwrap_or_default()
+}
+
+/// Lowers statements that stand between the parts of a text. Each of `inserts` stands for the
+/// source at its site, and each of `gaps` ends a line.
+pub(super) fn interleaved(
+    lowerer: &mut Lowerer,
+    range: Range<usize>,
+    inserts: Vec<Expr>,
+    gaps: Vec<Range<usize>>,
+) -> Vec<Stmt> {
+    let (grammar, host) = (Grammar::JavaScript, Host::Ejs);
+    let fragment = Fragment { range, grammar, host, around: ("", ""), inserts, gaps };
     fragment.lower(lowerer, |script, root| Some(script.block(root))).unwrap_or_default()
 }
 
@@ -46,7 +59,7 @@ pub(super) fn expression(
 ) -> Expr {
     let site = lowerer.site(range.clone());
     let fragment =
-        Fragment { range, grammar: Grammar::TypeScript, host, around: ("[", "\n]"), inserts };
+        Fragment { range, grammar: Grammar::TypeScript, host, around: ("[", "\n]"), inserts, gaps: Vec::new() };
     let lowered = fragment.lower(lowerer, |script, root| {
         let items = children(root.named_child(0)?.named_child(0)?);
         Some(items.last().map_or(site.null(), |item| script.expr(*item)))
@@ -57,7 +70,7 @@ pub(super) fn expression(
 /// Lowers the names that markup binds, as in `v-for="(item, index) in …"`.
 pub(super) fn patterns(lowerer: &mut Lowerer, range: Range<usize>) -> Vec<Pattern> {
     let (grammar, host) = (Grammar::TypeScript, Host::File);
-    let fragment = Fragment { range, grammar, host, around: ("(", ")=>0"), inserts: Vec::new() };
+    let fragment = Fragment { range, grammar, host, around: ("(", ")=>0"), inserts: Vec::new(), gaps: Vec::new() };
     let lowered = fragment
         .lower(lowerer, |script, root| Some(script.params(root.named_child(0)?.named_child(0)?)));
     lowered.unwrap_or_default()
@@ -70,6 +83,7 @@ struct Fragment {
     host: Host,
     around: (&'static str, &'static str),
     inserts: Vec<Expr>,
+    gaps: Vec<Range<usize>>,
 }
 
 impl Fragment {
@@ -96,9 +110,16 @@ impl Fragment {
             .map(|byte| if byte == b'&' { b'|' } else { byte });
         let mut mask: Vec<u8> =
             self.around.0.bytes().chain(code).chain(self.around.1.bytes()).collect();
+        let at = |offset: usize| offset - self.range.start + self.around.0.len();
+        for gap in &self.gaps {
+            mask[at(gap.start)..at(gap.end)].fill(b'\n');
+        }
         for insert in &self.inserts {
-            let at = |offset: usize| offset - self.range.start + self.around.0.len();
             mask[at(insert.site.range().start)..at(insert.site.range().end)].fill(b'$');
+            // Without it, a bracket on the next line would call the insert.
+            if self.gaps.binary_search_by_key(&insert.site.range().end, |gap| gap.start).is_ok() {
+                mask[at(insert.site.range().end)] = b';';
+            }
         }
         mask
     }

@@ -47,6 +47,10 @@ pub(crate) enum Feature {
     Breaks,
     /// Plugins see the text once its escapes are undone, as remark's do, so no escape stops them.
     LatePlugins,
+    /// A server template reads the document first, and its renderer may be older than CommonMark.
+    Templated,
+    /// A line with a `|` is a table, even without a rule below it.
+    BareTables,
     /// The renderer, or one of its plugins, is not known: there may be more syntax than this.
     Unsure,
 }

@@ -102,7 +102,7 @@ fn crossings(links: &[Range<usize>], own: &Range<usize>) -> usize {
 
 /// Renderers older than CommonMark show a backslash before any other mark.
 fn obeys_backslash(features: Features, char: char) -> bool {
-    let may_be_old = features.has_any(&[Feature::Svelte, Feature::Unsure]);
+    let may_be_old = features.has_any(&[Feature::Svelte, Feature::Templated, Feature::Unsure]);
     !may_be_old || features.has(Feature::Mdx) || "\\`*{}[]()#+-.!_>~|".contains(char)
 }
 
@@ -264,6 +264,8 @@ impl Mark<'_> {
             '{' if self.has(Feature::Svelte) => Spelling::Other("&amp;#123;"),
             // A template reads `{{` even after a backslash.
             '{' if self.opens_hole() => Spelling::Entity,
+            '{' | '}' if self.has(Feature::Templated) && self.is_beside('#') => Spelling::Entity,
+            '|' if self.has(Feature::BareTables) => Spelling::Backslash,
             '{' if self.opens_attributes() => Spelling::Backslash,
             '<' if self.has(Feature::Svelte) => Spelling::Entity,
             '<' if self.has(Feature::Mdx) && !self.after.starts_with(' ') => Spelling::Backslash,
@@ -287,8 +289,12 @@ impl Mark<'_> {
         self.after.starts_with(self.char)
     }
 
+    fn is_beside(&self, mark: char) -> bool {
+        self.before.ends_with(mark) || self.after.starts_with(mark)
+    }
+
     fn opens_hole(&self) -> bool {
-        let holes = [Feature::Vue, Feature::Components, Feature::Unsure];
+        let holes = [Feature::Vue, Feature::Components, Feature::Templated, Feature::Unsure];
         self.block.features.has_any(&holes)
             && (self.precedes(|next| "{%".contains(next)) || self.before.ends_with('{'))
     }

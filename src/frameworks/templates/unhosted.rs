@@ -1,0 +1,122 @@
+//! Templates of which the project does not say what renders them.
+
+use super::{Renderer, Site, data};
+use crate::eval::{Evaluator, Value};
+use crate::ir::FileId;
+use crate::lower::Language;
+use crate::lower::template::{DOT, LAYOUT, ROOT, SECTIONS};
+use crate::project::{Project, folder_of, folders_above, join, stem_of};
+use crate::text::Syntax;
+
+/// The words after `{%` that only one dialect has. With any other it is taken for Jinja.
+const TAGS: [(Syntax, &[&str]); 2] = [
+    (Syntax::Liquid, &["assign", "capture", "unless", "elsif", "render", "when"]),
+    (Syntax::Django, &["load", "url", "csrf_token", "static", "empty", "blocktrans"]),
+];
+/// What starts a block in a language that is not read.
+const UNREAD: [&str; 9] = ["<?php", "<#if ", "<#list ", "<c:if ", "<c:forEach ", "{/if}", "{/foreach}", " th:if=", " th:each="];
+
+pub(super) struct Unhosted;
+
+impl Renderer for Unhosted {
+    fn home<'p>(&self, project: &'p Project, path: &'p str) -> Option<&'p str> {
+        Some(project.package_of(project.find(path)?))
+    }
+
+    /// A page that some script has made of a template by the same name.
+    fn is_output(&self, site: Site, path: &str) -> bool {
+        let Some((folder @ ("dist" | "build" | "public"), _)) = path.split_once('/') else { return false };
+        let is_source = |other: &str| {
+            // A server sends what is in `public` as it is, and renders its views beside that.
+            let is_served = folder == "public" && other.contains("views/");
+            matches!(Language::of(other), Some(Language::Template { .. }))
+                && stem_of(other).split('.').next() == Some(stem_of(path))
+                && !is_served
+        };
+        data::is_html(path) && site.files("").any(|(_, other)| is_source(other))
+    }
+
+    fn find(&self, site: Site, kind: &str, name: &str, from: FileId) -> Vec<FileId> {
+        nearest(site, kind, name, from)
+    }
+
+    fn route<'a>(&self, _vm: &mut Evaluator<'a>, _site: Site<'a>, _url: &[String]) -> Option<Vec<FileId>> {
+        None
+    }
+
+    fn variables<'a>(&self, vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a> {
+        let is_go = |file| site.project.language(file) == Language::Template { syntax: Syntax::Go, is_markdown: false };
+        if site.templates().any(is_go) { Value::UNKNOWN } else { variables(vm) }
+    }
+}
+
+/// All is unknown, but for what the lowerers keep among the variables.
+pub(super) fn variables<'a>(vm: &Evaluator<'a>) -> Value<'a> {
+    vm.extended(Value::UNKNOWN, &[DOT, ROOT, LAYOUT, SECTIONS].map(|name| (name, Value::Null)))
+}
+
+/// The language of a file of HTML by the holes in it, unless they only show values.
+pub(super) fn language(text: &str) -> Option<Language> {
+    let markup = without_examples(text);
+    let words = |open: &'static str| {
+        let codes = markup.iter().flat_map(move |part| part.split(open).skip(1));
+        codes.filter_map(|code| code.trim_start_matches(['-', '~', '_', ' ']).split([' ', '-', '}', '%', '(']).next())
+    };
+    let syntax = if words("{%").any(|word| word.starts_with("end") || matches!(word, "include" | "extends")) {
+        let is_used = |tags: &[&str]| words("{%").any(|word| tags.contains(&word));
+        TAGS.iter().find(|(_, tags)| is_used(tags)).map_or(Syntax::Jinja, |(syntax, _)| *syntax)
+    } else if words("{{").any(|word| word.starts_with(['/', '>']) && !word.starts_with("/*")) {
+        Syntax::Handlebars
+    } else if words("{{").any(|word| matches!(word, "end" | "template")) {
+        Syntax::Go
+    } else if words("<%").any(|word| word == "end") {
+        Syntax::Erb
+    } else if markup.iter().any(|part| part.contains("<% }") && !part.contains("htmlWebpackPlugin")) || words("<%").any(|word| word == "include") {
+        Syntax::Ejs
+    } else {
+        return UNREAD.iter().any(|mark| markup.iter().any(|part| part.contains(mark))).then_some(Language::Unread);
+    };
+    Some(Language::Template { syntax, is_markdown: false })
+}
+
+/// The text outside scripts and samples of code, where a plain page may hold templates of any kind.
+fn without_examples(mut text: &str) -> Vec<&str> {
+    const ELEMENTS: [&str; 4] = ["script", "pre", "code", "textarea"];
+    let mut parts = Vec::new();
+    let element = |rest: &str| ELEMENTS.into_iter().find(|name| rest.starts_with(name));
+    while let Some((at, name)) = text.match_indices('<').find_map(|(at, _)| Some((at, element(&text[at + 1..])?))) {
+        parts.push(&text[..at]);
+        text = text[at..].split_once(&format!("</{name}")).map_or("", |(_, after)| after);
+    }
+    parts.push(text);
+    parts
+}
+
+/// The templates that `name` may mean: from the caller's folder or one above it, or else any by
+/// that name.
+pub(super) fn nearest(site: Site, kind: &str, name: &str, from: FileId) -> Vec<FileId> {
+    if kind == "block" {
+        return site.templates().filter(|file| site.text(*file).contains(&format!("define \"{name}\""))).collect();
+    }
+    let at = |folder: &str| {
+        let path = join(folder, name)?;
+        let named = site.file(&path).into_iter().chain(site.files(&format!("{path}.")).map(|(file, _)| file));
+        named.into_iter().find(|file| *file != from && data::is_document(site.path(*file)))
+    };
+    let own = folder_of(site.path(from));
+    let near = match site.project.language(from) {
+        _ if kind == "page" => at("views"),
+        Language::Template { syntax: Syntax::Handlebars, .. } if kind == "include" => {
+            folders_above(own).find_map(|folder| at(&format!("{folder}partials")))
+        }
+        Language::Template { syntax: Syntax::Ejs, .. } => folders_above(own).find_map(at),
+        _ if name.starts_with('.') => at(own),
+        // A name is from the root of the templates, which is the outermost folder that has it.
+        _ => folders_above(own).filter_map(at).last(),
+    };
+    let ends_in_name = |file: &FileId| {
+        let path = format!("/{}", site.path(*file));
+        path.ends_with(&format!("/{name}")) || path.rsplit_once('.').is_some_and(|(stem, _)| stem.ends_with(&format!("/{name}")))
+    };
+    near.map_or_else(|| site.templates().filter(ends_in_name).collect(), |file| vec![file])
+}
