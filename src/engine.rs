@@ -14,7 +14,7 @@ use crate::locate::{self, Inquiry, Pages};
 use crate::outcome::{Failure, Outcome};
 use crate::project::Project;
 use crate::refusal::{Code, Refusal};
-use crate::request::{Asked, Op, Request, Target};
+use crate::request::{Op, Request};
 use crate::rewrite::{self, Languages, Rewrite, Verified};
 
 /// What applying a batch would do.
@@ -116,7 +116,7 @@ pub(crate) fn trace<T: Send>(
 /// All ops are located first, so that their other uses can be followed together.
 fn trace_entries<'a>(world: World<'a>, request: &'a Request) -> Vec<Traced<'a>> {
     let mut pages = Pages::new(world);
-    let ops = request.entries.iter().flat_map(|entry| &entry.ops).map(traceable);
+    let ops = request.entries.iter().flat_map(|entry| &entry.ops).map(|asked| asked.op().map_err(Clone::clone));
     let mut locate = |op| {
         let inquiry = pages.of(op).locate(op);
         (op, if request.needs_proof { inquiry.proved(world.project, op) } else { inquiry })
@@ -143,14 +143,6 @@ fn trace_entries<'a>(world: World<'a>, request: &'a Request) -> Vec<Traced<'a>> 
     });
     let entries = request.entries.iter();
     entries.map(|entry| (&*entry.id, traces.by_ref().take(entry.ops.len()).collect())).collect()
-}
-
-fn traceable(asked: &Asked) -> Result<&Op, Refusal> {
-    let op = asked.op().map_err(Clone::clone)?;
-    if op.target != Target::Text {
-        return Err(Refusal::new(Code::NotFound, "only the text of an element is traced"));
-    }
-    Ok(op)
 }
 
 /// Keeps the entries whose every op can be written, and verifies their changes together.

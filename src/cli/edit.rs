@@ -15,7 +15,8 @@ use crate::workflow::{Options, Workflow};
   copyback edit 'Sold out' 'Two left'
   copyback edit Choose 'Book a call' --page /pricing --at 'li:nth-of-type(2) button'
   copyback edit 'Sold out' 'Two left' --in src/loaves.js:4
-  copyback edit Town 'Where to?' --attribute placeholder")]
+  copyback edit Town 'Where to?' --attribute placeholder
+  copyback edit 'Prices | Shop' 'Plans | Shop' --page /pricing --at 'head>title'")]
 pub(super) struct Edit {
     /// A text as the page shows it, or some words of it
     #[arg(allow_hyphen_values = true, value_parser = not_blank)]

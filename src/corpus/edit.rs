@@ -14,7 +14,8 @@ use crate::impeccable::compose::{self, Container, Hint, Op, Step};
 pub(super) struct Edit {
     #[serde(default = "first_entry")]
     pub entry: String,
-    at: DomPath,
+    at: String,
+    attribute: Option<String>,
     old: String,
     new: String,
     #[serde(default)]
@@ -86,7 +87,9 @@ impl Edit {
             html: html.clone(),
         };
         Op {
-            path: self.at.0.clone(),
+            path: DomPath::from(self.at.clone()).0,
+            in_head: self.at.starts_with("head>").then(|| self.at.clone()),
+            attribute: self.attribute.clone(),
             old: self.old.clone(),
             new: (!self.deleted).then(|| self.new.clone()),
             run: self.run,

@@ -70,7 +70,11 @@ impl<'a> Evaluator<'a> {
         let kind = self.member(node.props, "type");
         let is_plain = |kind: &String| matches!(&**kind, "" | "text" | "email" | "search");
         let is_fixed = fields.has("readonly") || fields.has("readOnly");
+        // A button submits its label only if it has a name.
+        let is_button = |kind: &String| matches!(&**kind, "submit" | "button" | "reset");
+        let is_label = !fields.has("name") && self.spellings(kind).iter().all(is_button);
         node.name == "textarea"
+            || (node.name == "input" && is_label)
             || (node.name == "input" && !is_fixed && self.spellings(kind).iter().all(is_plain))
     }
 

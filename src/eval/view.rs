@@ -15,7 +15,7 @@ use crate::limits;
 use crate::text::Dialect;
 
 pub(crate) struct View<'a> {
-    value: Value<'a>,
+    pub(super) value: Value<'a>,
     pub parent: Option<&'a View<'a>>,
     depth: usize,
     /// Its place among its parent's parts.
@@ -128,6 +128,11 @@ impl<'a> Evaluator<'a> {
             view.shape.set(Some(shape));
             shape
         })
+    }
+
+    /// A view of a string that is no part of the body, such as an attribute.
+    pub(super) fn text_view(&self, text: Value<'a>, parent: Option<&'a View<'a>>) -> &'a View<'a> {
+        self.alloc(View { is_text: true, ..View::new(text, parent, 0) })
     }
 
     fn parts(&self, parent: &'a View<'a>, values: &[Value<'a>], is_text: bool) -> &'a [View<'a>] {

@@ -1,7 +1,7 @@
 //! Gatsby: its pages, the templates that `gatsby-node` names, and its site's metadata.
 
 use super::routing::{self, FileRoute, Path, Segment};
-use crate::eval::{Evaluator, Framework, Import, Mount, Page, Value};
+use crate::eval::{Evaluator, Framework, Import, Mount, Page, Replaces, Value};
 use crate::ir::FileId;
 use crate::project::{App, Conventions, Role, Signs};
 
@@ -111,5 +111,6 @@ fn wrapped<'a>(vm: &mut Evaluator<'a>, app: App<'a>, page: FileId) -> Value<'a> 
             view = vm.node("", Some(wrap), vm.object(&[("element", view), ("props", props)]));
         }
     }
-    view
+    let head = vm.export(page, "Head").map_or(Value::Null, |head| vm.node("", Some(head), props));
+    vm.list([view, vm.in_head(head, Replaces::All)])
 }

@@ -7,7 +7,7 @@ mod content;
 mod docusaurus_translate;
 mod gatsby;
 mod gettext;
-mod helmet;
+mod head;
 mod i18next;
 mod kits;
 mod lingui;
@@ -64,7 +64,7 @@ pub(crate) const ALL: &[&dyn Framework] = &[
     &react_router::ReactRouter,
     &tanstack_router::TanStackRouter,
     &vue_router::VueRouter,
-    &helmet::Helmet,
+    &head::HeadManagers,
     // Views, state and kits.
     &react::React,
     &vue::Vue,

@@ -163,16 +163,18 @@ fn paths_for<'a>(vm: &mut Evaluator<'a>, router: Value<'a>) -> Vec<Path> {
 
 fn route<'a>(vm: &mut Evaluator<'a>, arguments: Arguments<'a>) -> Value<'a> {
     let options = arguments.at(0);
-    let data = vm.native(move |vm, _| {
-        let loader = vm.get(options, "loader");
-        loader.map_or(Value::UNKNOWN, |loader| vm.call(loader, &[routing::request(vm)]))
-    });
+    let data = vm.native(move |vm, _| loaded_by(vm, options));
     let own =
         [("options", options), ("useLoaderData", data), ("useParams", routing::reader(vm, PARAMS))];
     let route = vm.extended(Value::UNKNOWN, &own);
     let with_children =
         vm.native(move |vm, children| vm.extended(route, &[("%children", children.at(0))]));
     vm.extended(route, &[("addChildren", with_children)])
+}
+
+fn loaded_by<'a>(vm: &mut Evaluator<'a>, options: Value<'a>) -> Value<'a> {
+    let loader = vm.get(options, "loader");
+    loader.map_or(Value::UNKNOWN, |loader| vm.call(loader, &[routing::request(vm)]))
 }
 
 /// A tree that was made in code, as the records of a table.
@@ -227,6 +229,11 @@ fn file_view<'a>(vm: &mut Evaluator<'a>, files: &'a [FileId], outlet: Value<'a>)
 fn route_view<'a>(vm: &mut Evaluator<'a>, options: Value<'a>, outlet: Value<'a>) -> Value<'a> {
     let page =
         vm.get(options, "component").map_or(outlet, |page| vm.node("", Some(page), Value::State));
+    let head = vm.lazy(move |vm| {
+        let (head, data) = (vm.member(options, "head"), vm.lazy(move |vm| loaded_by(vm, options)));
+        vm.call(head, &[vm.extended(routing::request(vm), &[("loaderData", data)])])
+    });
+    let page = vm.list([super::head::from_options(vm, head), page]);
     let shell = vm.get(options, "shellComponent");
     shell.map_or(page, |shell| vm.node("", Some(shell), vm.object(&[(CHILDREN, page)])))
 }

@@ -20,6 +20,10 @@ pub(crate) struct Step {
 pub(crate) struct Op {
     /// In mixed content it ends in the overlay's own span.
     pub path: Vec<Step>,
+    /// In place of a path, an element of the head: `head>title`.
+    pub in_head: Option<String>,
+    /// The attribute that holds the text.
+    pub attribute: Option<String>,
     pub old: String,
     /// `None` deletes the text.
     pub new: Option<String>,
@@ -104,6 +108,13 @@ fn op(op: &Op) -> Value {
         "nearbyEditableTexts": op.nearby.iter().map(nearby).collect::<Vec<_>>(),
     });
     json["leaf"]["textContent"] = json!(new);
+    if let Some(element) = &op.in_head {
+        json["ref"] = json!(element);
+        json["leaf"] = json!({ "ref": element });
+    }
+    if let Some(attribute) = &op.attribute {
+        json["attribute"] = json!(attribute);
+    }
     if let Some(html) = &op.html {
         json["leaf"]["outerHTML"] = json!(html);
     }

@@ -105,6 +105,8 @@ impl Row<'_> {
         let texts = container.descendants().filter_map(|node| self.text_after(node, new));
         Op {
             path: self.path.clone(),
+            in_head: None,
+            attribute: None,
             old: self.text.to_owned(),
             new: Some(new.to_owned()),
             run: self.run,

@@ -2,6 +2,7 @@
 //! hold the text up.
 
 mod align;
+mod attribute;
 mod choose;
 mod count;
 mod fit;
@@ -26,7 +27,7 @@ use crate::ir::{FileId, Site};
 use crate::lower::Language;
 use crate::project::Project;
 use crate::refusal::Refusal;
-use crate::request::{Op, Run, Spot, Step};
+use crate::request::{Op, Run, Spot, Step, Target};
 use crate::text::Dialect;
 
 pub(crate) use choose::Ruling;
@@ -149,6 +150,9 @@ impl<'a> Locator<'a> {
 
 impl<'a> Search<'_, 'a> {
     fn run(&mut self) -> Result<(), TooMany> {
+        if matches!(self.op.target, Target::Title | Target::Meta(_)) {
+            return self.run_in_head();
+        }
         let tolerances =
             [Tolerance::Strict, Tolerance::Restyled, Tolerance::Shifted, Tolerance::Moved];
         for tolerance in tolerances {
@@ -192,6 +196,22 @@ impl<'a> Search<'_, 'a> {
             (!ways.is_empty()).then(|| Judge::new(self.evaluator, self.op).choose(&ways))?;
         choice.winner.iter_mut().for_each(|way| way.is_chosen = true);
         Some(choice)
+    }
+
+    /// The head has no path to meet. Only a page that is not known is searched for from the text.
+    fn run_in_head(&mut self) -> Result<(), TooMany> {
+        self.meet_head(self.page);
+        if !self.has_origin() && self.routed.is_empty() {
+            let floating = self.floating()?;
+            self.meet_head(&floating);
+        }
+        Ok(())
+    }
+
+    fn meet_head(&mut self, roots: &[Root<'a>]) {
+        for (arrival, mount) in attribute::arrivals_in_head(self.evaluator, roots, self.op.target) {
+            self.ways.extend(way::ways(self.evaluator, self.op, &arrival, mount, Tolerance::Strict));
+        }
     }
 
     /// Chooses among the ways, and holds the winner to what was seen around the text.
@@ -262,6 +282,11 @@ impl<'a> Search<'_, 'a> {
                     Aligner::new(self.evaluator, moved.as_ref().unwrap_or(spot), tolerance);
                 aligner.start_at_root(*root);
                 for arrival in aligner.finish() {
+                    let arrival = match self.op.target {
+                        Target::Attribute(name) => attribute::arrival_at(self.evaluator, arrival, name),
+                        _ => Some(arrival),
+                    };
+                    let Some(arrival) = arrival else { continue };
                     way::ways(self.evaluator, self.op, &arrival, root.mount, tolerance)
                         .into_iter()
                         .for_each(|way| way.add_to(&mut ways));

@@ -153,6 +153,8 @@ pub(super) fn ways<'a>(
     let (content, extent) = match arrival.target {
         Target::Opaque => return vec![way(Finding::Opaque)],
         Target::Unknown => return vec![way(Finding::Unknown)],
+        Target::Component => return Vec::new(),
+        Target::Text(text) => (text, Extent::Whole),
         Target::Element(element) => (&element.content, Extent::Whole),
         Target::Run { content, start } => (content, Extent::Run(start)),
     };

@@ -111,5 +111,6 @@ pub(crate) fn markdown_page<'a>(vm: &mut Evaluator<'a>, file: FileId) -> Value<'
         if let Value::Text(_) = vm.force(value) { value } else { Value::Null }
     });
     let props = vm.object(&[(CHILDREN, content), (FRONT_MATTER, titles), ("settings", settings)]);
-    vm.node("", Some(Value::UNKNOWN), props)
+    let theme = vm.node("", Some(Value::UNKNOWN), props);
+    vm.list([theme, crate::frameworks::head::of_theme(vm, front_matter)])
 }

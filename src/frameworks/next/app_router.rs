@@ -32,7 +32,11 @@ pub(super) fn page<'a>(
         }
         None => builder.view(vm, found.file, routes.app_folder),
     };
-    Page { view, mount: Mount::App, files: vm.slice(&builder.files) }
+    // The builder goes outward from the page, and meets the files of slots on its way.
+    let own = builder.files.iter().rev().filter(|file| !routes.app.path(**file).contains("/@"));
+    let own = vm.slice(&own.copied().collect::<Vec<_>>());
+    let head = super::metadata::view(vm, own, vm.extended(Value::UNKNOWN, &[("params", params)]));
+    Page { view: vm.list([view, head]), mount: Mount::App, files: vm.slice(&builder.files) }
 }
 
 impl<'a> Builder<'_, 'a> {

@@ -2,6 +2,7 @@
 
 mod address;
 mod app_router;
+mod metadata;
 mod pages_router;
 mod routes;
 
@@ -35,7 +36,8 @@ impl Framework for Next {
             ("next/link", "default") => routing::link(vm),
             ("next/image" | "next/legacy/image", "default") => vm.element_like("img"),
             ("next/form", "default") => vm.element_like("form"),
-            ("next/head" | "next/script", "default") => vm.constant(Value::Null),
+            ("next/head", "default") => super::head::component(vm, "Head")?,
+("next/script", "default") => vm.constant(Value::Null),
             ("next/dynamic", "default") => vm.loader(),
             ("next/cache", "unstable_cache") => vm.identity(),
             ("next/navigation", "useParams") => routing::reader(vm, PARAMS),

@@ -4,7 +4,7 @@ mod pages;
 
 use self::pages::META;
 use super::routing::{self, Endpoint, FileRoute, PARAMS, Settings};
-use super::vue_router;
+use super::{head, vue_router};
 use crate::eval::{Evaluator, Framework, Import, Page, Scope, Value};
 use crate::ir::FileId;
 use crate::project::{App, Conventions, Role, Signs, stem_of};
@@ -74,7 +74,7 @@ impl Framework for Nuxt {
             "nuxtlayout" => {
                 vm.native(move |vm, arguments| pages::layout(vm, from, arguments.at(0)))
             }
-            _ => return None,
+            _ => return head::component(vm, tag),
         })
     }
 
@@ -150,7 +150,6 @@ fn composable<'a>(vm: &mut Evaluator<'a>, name: &'a str, from: FileId) -> Option
         | "defineEventHandler"
         | "defineCachedEventHandler"
         | "eventHandler" => vm.identity(),
-        "useHead" | "useSeoMeta" => vm.constant(Value::Null),
         "definePageMeta" => vm.native(move |vm, arguments| {
             let keys = ["layout", "name", "path", "alias", "middleware"]
                 .map(|name| vm.member(arguments.at(0), name));
@@ -169,7 +168,7 @@ fn composable<'a>(vm: &mut Evaluator<'a>, name: &'a str, from: FileId) -> Option
             app.project.note_reader(settings(app).0?, name);
             vm.native(move |vm, _| settings(app).get(vm, &["runtimeConfig"]))
         }
-        _ => return auto_import(vm, app, name),
+        _ => return head::composable(vm, name).or_else(|| auto_import(vm, app, name)),
     })
 }
 

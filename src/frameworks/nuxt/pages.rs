@@ -2,6 +2,7 @@
 
 use super::{settings, source_folders};
 use crate::eval::{Evaluator, Mount, Page, Value};
+use crate::frameworks::head;
 use crate::frameworks::routing::{self, Count, FileRoute, Path, Pattern, Segment};
 use crate::frameworks::vue_router::{self, FilePage};
 use crate::ir::{CHILDREN, Expr, FileId};
@@ -32,7 +33,11 @@ pub(super) fn pages<'a>(vm: &mut Evaluator<'a>, app: App<'a>, url: &[String]) ->
         let view = vm.node("", Some(Value::Module(root)), Value::UNKNOWN);
         pages.push(Page { view, mount: Mount::App, files: &[] });
     }
-    pages
+    let defaults = head::from_options(vm, vm.lazy(move |vm| match settings(app).get(vm, &["app", "head"]) {
+        Value::Null => settings(app).get(vm, &["head"]),
+        head => head,
+    }));
+    pages.into_iter().map(|page| Page { view: vm.list([defaults, page.view]), ..page }).collect()
 }
 
 fn file_pages<'a>(vm: &mut Evaluator<'a>, app: App<'a>, folders: &[String]) -> Vec<FilePage> {

@@ -2,6 +2,7 @@
 
 use super::{RANKED, route_config};
 use crate::eval::{Evaluator, Framework, Import, Mount, Page, Value};
+use crate::frameworks::head;
 use crate::frameworks::routing::{self, DATA, PARAMS, Path, Settings};
 use crate::ir::{CHILDREN, FileId};
 use crate::project::{App, Conventions, Role, Signs, stem_of};
@@ -101,6 +102,11 @@ fn render<'a>(vm: &mut Evaluator<'a>, file: FileId, outlet: Value<'a>) -> Value<
     let params = vm.provided(PARAMS).unwrap_or(Value::UNKNOWN);
     let props = vm.extended(Value::UNKNOWN, &[("params", params), ("loaderData", data)]);
     let page = vm.export(file, "default").map_or(outlet, |page| vm.node("", Some(page), props));
+    let meta = vm.lazy(move |vm| {
+        let arguments = vm.extended(props, &[("data", data)]);
+        vm.export(file, "meta").map_or(Value::Null, |meta| vm.call(meta, &[arguments]))
+    });
+    let page = vm.list([head::from_options(vm, vm.object(&[("meta", meta)])), page]);
     match vm.export(file, "Layout").filter(|_| stem_of(vm.world.project.path(file)) == "root") {
         Some(layout) => vm.node("", Some(layout), vm.object(&[(CHILDREN, page)])),
         None => page,

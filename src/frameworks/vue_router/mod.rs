@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 
 use super::routing::{self, Branch, Count, Fit, Kind, OUTLET, Part, Path, Segment, Table};
 use crate::eval::{
-    Arguments, Consequence, Evaluator, Foreign, Framework, Import, Scope, Value, World,
+    Arguments, Consequence, Evaluator, Foreign, Framework, Import, Replaces, Scope, Value, World,
 };
 use crate::ir::{CHILDREN, Expr, FileId, Literal};
 use crate::project::{App, Conventions, Signs};
@@ -219,7 +219,21 @@ fn routed_view<'a>(vm: &mut Evaluator<'a>, from: FileId) -> Value<'a> {
         let params = routing::params_of(vm, &branch.fit.unwrap_or_default().params);
         views.push(routing::nest(vm, &branch.records, params, record_view));
     }
-    if views.is_empty() { Value::UNKNOWN } else { vm.either(views) }
+    let view = if views.is_empty() { Value::UNKNOWN } else { vm.either(views) };
+    vm.list([vm.in_head(vm.lazy(move |vm| guards_effects(vm, from)), Replaces::Title), view])
+}
+
+/// What the router's guards put into the head, as in `document.title = to.meta.title`.
+fn guards_effects<'a>(vm: &mut Evaluator<'a>, from: FileId) -> Value<'a> {
+    let is_guard = |expr: &Expr| matches!(expr.called(), Some(("beforeEach" | "afterEach", [_])));
+    let mut effects = Vec::new();
+    for file in vm.world.project.mentioning("document.title") {
+        for (call, scope) in vm.find_exprs(file, &is_guard) {
+            let guard = call.called().map_or(Value::Null, |(_, guard)| vm.eval(&guard[0], scope));
+            effects.push(vm.head_effects(guard, &[current_route(vm, from), Value::UNKNOWN, Value::UNKNOWN]));
+        }
+    }
+    vm.list(effects)
 }
 
 fn record_view<'a>(vm: &mut Evaluator<'a>, record: Value<'a>, outlet: Value<'a>) -> Value<'a> {

@@ -28,6 +28,10 @@ pub(super) enum Target<'a> {
     Element(&'a Element<'a>),
     /// The text starts at this part of `content`, or at any part.
     Run { content: &'a View<'a>, start: Option<&'a View<'a>> },
+    /// The text is this string, which is no part of the body.
+    Text(&'a View<'a>),
+    /// The element may be one that this package's component makes.
+    Component,
     /// A package's component or the page's state, which may have texts of their own.
     Opaque,
     /// A value that could hold the rest of the path.

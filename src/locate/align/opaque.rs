@@ -110,6 +110,7 @@ impl<'a> Aligner<'_, 'a> {
         if !gap.traits.is_mute && !shows_children {
             self.arrive(gap.view, Target::Opaque, trail, false);
         }
+        self.arrive(gap.view, Target::Component, trail, false);
         for offer in offers {
             self.arrive(offer, Target::Run { content: offer, start: None }, trail, false);
         }

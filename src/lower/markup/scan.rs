@@ -152,13 +152,34 @@ impl<'s> Scanner<'s> {
         let is_foreign =
             || element.name == "svg" || tree.is_inside("svg") || tree.is_inside("math");
         let mut is_empty = has_slash && (!self.is_html() || is_foreign());
-        if !is_empty
-            && ["script", "style", "textarea", "title", "i18n"].contains(&element.name.as_str())
+        if !is_empty && element.name == "title" {
+            element.children = self.title_content()?;
+            is_empty = true;
+        } else if !is_empty
+            && ["script", "style", "textarea", "i18n"].contains(&element.name.as_str())
         {
             element.children.push(Node::Text(self.raw_content(&element.name), Form::Plain));
             is_empty = true;
         }
         tree.open(element, is_empty)
+    }
+
+    /// A title holds entities and holes, but no tags.
+    fn title_content(&mut self) -> Result<Vec<Node>, Unparsed> {
+        let content = self.raw_content("title");
+        let mut inner = Self { finds_holes: self.finds_holes, depth: self.depth, ..Self::new(self.source, content, self.dialect) };
+        let mut nodes = Vec::new();
+        while !inner.rest().is_empty() {
+            let start = inner.at;
+            nodes.push(inner.hole()?.map_or_else(
+                || {
+                    inner.text(|_| false);
+                    Node::Text(start..inner.at, Form::Markup(self.dialect))
+                },
+                Node::Hole,
+            ));
+        }
+        Ok(nodes)
     }
 
     fn raw_content(&mut self, name: &str) -> Range<usize> {

@@ -216,8 +216,12 @@ fn element(lowerer: &mut Lowerer, element: &Element) -> Expr {
             return Content::of(lowerer, &element.children).into_view(site);
         }
         ("svelte:self", _) => Tag::Named(crate::ir::DEFAULT.into()),
+        ("svelte:head", _) => {
+            let tags = Content::of(lowerer, &element.children).into_view(site);
+            return site.name("%head").call(vec![tags]);
+        }
         (
-            "svelte:head" | "svelte:window" | "svelte:body" | "svelte:document" | "svelte:options",
+            "svelte:window" | "svelte:body" | "svelte:document" | "svelte:options",
             _,
         ) => return site.null(),
         ("slot", _) => {
