@@ -80,12 +80,8 @@ impl<'a> Evaluator<'a> {
         for (field, _) in fields {
             let (role, assumption) = match (item, facts.role(field.name)) {
                 (Some(role), _) => (role, None),
-                _ if node.is_part()
-                    || (node.name.is_empty()
-                        && matches!(field.name, "settings" | "frontmatter")) =>
-                {
-                    (Role::Records, Some(Assumption::Theme))
-                }
+                (_, Role::Content) if node.is_part() => (Role::Content, Some(Assumption::Theme)),
+                _ if node.is_part() => (Role::Records, Some(Assumption::Theme)),
                 (_, Role::Description) => continue,
                 (_, role @ (Role::Content | Role::Setting)) => {
                     (role, Some(Assumption::ShowsChildren))
@@ -119,10 +115,19 @@ impl<'a> Evaluator<'a> {
 
     /// A part of a theme, which may show anything that `content` holds.
     pub fn opaque_part(&mut self, name: &'a str, content: Value<'a>) -> Value<'a> {
+        self.part_with(name, self.object(&[("content", content)]))
+    }
+
+    /// A part of a theme, which shows the view `content` inside any elements.
+    pub fn opaque_content(&self, content: Value<'a>) -> Value<'a> {
+        self.part_with("", self.object(&[(CHILDREN, content)]))
+    }
+
+    fn part_with(&self, name: &'a str, props: Value<'a>) -> Value<'a> {
         Value::Node(self.alloc(Node {
             name,
             component: Some(Value::UNKNOWN),
-            props: self.object(&[("content", content)]),
+            props,
             dialect: Dialect::Html,
             site: Site::default(),
             frame: self.frame,

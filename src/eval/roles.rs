@@ -122,7 +122,7 @@ impl Role {
     pub fn of_field(self, name: &str, has: impl Fn(&str) -> bool) -> Self {
         match self {
             Self::Setting | Self::Description => self,
-            Self::Records if may_show(name, false) => self,
+            Self::Records if may_show(name) => self,
             Self::Records => Self::Setting,
             _ if name == "name" && (self == Self::Items || ADDRESSES.into_iter().any(has)) => {
                 Self::Caption
@@ -133,7 +133,7 @@ impl Role {
 }
 
 /// Whether a field of a record may be shown.
-pub(crate) fn may_show(name: &str, _: bool) -> bool {
+pub(crate) fn may_show(name: &str) -> bool {
     let is_address = matches!(sink_of(name), Some(Sink::Address | Sink::Name)) && name != "name";
     !is_address && !LOOKS.contains(&name)
 }

@@ -22,7 +22,6 @@ mod react;
 mod react_intl;
 mod react_router;
 mod routing;
-mod site;
 mod solid;
 mod stores;
 mod styling;
@@ -91,8 +90,11 @@ pub(crate) const ALL: &[&dyn Framework] = &[
     &content::AstroContent,
     &content::NuxtContent,
     &content::Mdsvex,
-    &content::Content,
-    &site::Sites,
+    &content::ContentCollections,
+    &content::Globs,
+    &content::Disk,
+    &content::StaticFiles,
+    &content::MockServers,
     // Servers and their templates.
     &phoenix::Phoenix,
     &templates::Templates,

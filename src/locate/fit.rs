@@ -45,6 +45,13 @@ pub(super) fn element<'a>(
     step: &Step,
     tolerance: Tolerance,
 ) -> Fit {
+    if let Some(selector) = evaluator.selector(element) {
+        return match selector.selects(&step.tag, step.id.as_deref(), &step.classes) {
+            true if selector.has_names() => Fit::Named,
+            true => Fit::Possible,
+            false => Fit::Mismatch,
+        };
+    }
     let is_strict = tolerance == Tolerance::Strict || step.detail == Detail::Selector;
     let ids = evaluator.ids(view, element);
     let id_fits = match &step.id {

@@ -30,6 +30,11 @@ pub(crate) trait Conventions: Sync {
         Vec::new()
     }
 
+    /// The file that declares what the fields of the content file `file` may be.
+    fn schema(&self, _app: App, _file: FileId) -> Option<FileId> {
+        None
+    }
+
     /// The import aliases that it defines, each with the folders of the app that it may stand for.
     fn aliases(&self) -> &'static [(&'static str, &'static [&'static str])] {
         &[]

@@ -44,21 +44,16 @@ impl Project {
         ];
         let path = self.path(file);
         let name = stem_of(path).split('.').next().unwrap_or_default();
+        let is_note = matches!(Language::of(path), Some(Language::Markdown { .. }));
         NAMES.iter().any(|known| known.eq_ignore_ascii_case(name))
-            && self.package_of(file) == folder_of(path)
-            && !self.is_docs(path)
-    }
-
-    fn is_docs(&self, path: &str) -> bool {
-        self.under(&format!("{}.vuepress/", folder_of(path))).next().is_some()
+            && (is_note || self.package_of(file) == folder_of(path))
+            && !self.is_page(file)
     }
 
     /// The file that declares what a content document's fields may be.
     pub fn schema_of(&self, document: FileId) -> Option<FileId> {
-        self.path(document).contains("content/").then_some(())?;
-        let names =
-            ["src/content/config", "src/content.config", "content.config", "content-collections"];
-        names.iter().find_map(|name| self.complete(self.package_of(document), name))
+        let app = self.app_of(document);
+        app.conventions().find_map(|framework| framework.schema(app, document))
     }
 
     /// Whether the package of `file`, or one around it, names `dependency`.

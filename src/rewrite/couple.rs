@@ -183,9 +183,6 @@ impl<'a> Flow<'a> {
         if project.path(literal.site.file).ends_with("package.json") {
             return Err(refuse(&"it is also a setting of the package", literal.site));
         }
-        if let Some(site) = super::sidebar::passed_title(project, literal, &change.new_value()) {
-            return Err(refuse(&"the sidebar is sorted by it, and it would pass this page", site));
-        }
         let is_number = super::retype::is_number(literal);
         // Handing a catalog to a library is how its messages are loaded.
         let is_message = project.language_at(literal.site).is_some();

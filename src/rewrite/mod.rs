@@ -8,7 +8,6 @@ mod replacement;
 mod retype;
 mod settle;
 mod showing;
-mod sidebar;
 mod translations;
 mod verified;
 mod verify;
@@ -162,13 +161,6 @@ impl<'a> Rewrite<'a> {
             self.notes.push(format!(
                 "{old} is also used at {}{more}, which will follow",
                 places.join(", ")
-            ));
-        }
-        let is_heading = |(name, _): (&str, _)| matches!(name.as_bytes(), [b'h', b'1'..=b'6']);
-        if matches!(literal.form, Form::Markdown { .. }) && way.tags().take(4).any(is_heading) {
-            self.notes.push(format!(
-                "the anchor of the heading at {} follows its text, so links to it may need mending",
-                project.place(literal.site)
             ));
         }
         Ok(())

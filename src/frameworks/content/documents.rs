@@ -1,16 +1,17 @@
-//! Markdown documents as pages.
+//! What holds for Markdown documents whatever renders them, and their pages where nothing says.
 
-use crate::eval::{Evaluator, Framework, Mount, Page, Value};
-use crate::ir::{CHILDREN, FRONT_MATTER, FileId};
-use crate::lower::Language;
+use super::paths::{is_at, is_document, route};
+use super::{anchors, mdsvex, theme};
+use crate::eval::{Consequence, Evaluator, Framework, Mount, Page, Value, World};
+use crate::ir::{CHILDREN, FRONT_MATTER, FileId, Literal};
 use crate::lower::markdown::DOUBTFUL;
-use crate::project::{App, Conventions, Signs, folder_of, folders_above, stem_of};
+use crate::project::{App, Conventions, Signs};
 
 pub(crate) struct Documents;
 
 impl Conventions for Documents {
     fn signs(&self) -> Signs {
-        Signs { extensions: &["md", "mdx", "markdown"], ..Signs::NONE }
+        Signs { extensions: &["md", "mdx", "markdown", "svx"], ..Signs::NONE }
     }
 }
 
@@ -32,85 +33,60 @@ impl Framework for Documents {
         url: &'a [String],
         pages: &mut Vec<Page<'a>>,
     ) {
-        let is_routed = pages.iter().any(|page| !page.files.is_empty());
-        for file in documents_at(app, url) {
-            let is_readme = stem_of(app.project.path(file)).eq_ignore_ascii_case("readme");
-            if !(is_routed && is_readme) && pages.iter().all(|page| !page.files.contains(&file)) {
-                let view = markdown_page(vm, file);
-                pages.push(Page { view, mount: Mount::App, files: vm.slice(&[file]) });
-            }
+        let is_own_document = |file: &FileId| {
+            is_document(app.project.path(*file)) && app.project.package_of(*file) == app.folder
+        };
+        if pages.iter().flat_map(|page| page.files).any(is_own_document) {
+            return;
         }
-        if pages.is_empty()
-            && let Some(view) = crate::frameworks::site::generated_page(vm, app.folder)
-        {
-            pages.push(Page { view, mount: Mount::App, files: &[] });
+        for file in documents_at(app, url) {
+            let view = markdown_page(vm, file);
+            pages.push(Page { view, mount: Mount::App, files: vm.slice(&[file]) });
         }
     }
 
     fn explore(&self, vm: &mut Evaluator, file: FileId) {
-        if let Language::Markdown { .. } = vm.world.project.language(file) {
+        if is_document(vm.world.project.path(file)) {
             markdown_page(vm, file);
         }
     }
-}
 
-/// The nearest folder above `path` that has files in `settings`, or else the app's own.
-pub(super) fn root_with<'p>(app: App<'p>, path: &'p str, settings: &str) -> Option<&'p str> {
-    let has_settings =
-        |folder: &&str| app.project.under(&format!("{folder}{settings}")).next().is_some();
-    folders_above(path).find(has_settings).or(Some(app.folder))
+    fn consequences<'a>(&self, world: World<'a>, literal: &'a Literal, new: &str) -> Vec<Consequence<'a>> {
+        anchors::follow(world, literal, new)
+    }
 }
 
 /// The documents whose path ends in `url`, and lies least deep.
 fn documents_at(app: App, url: &[String]) -> Vec<FileId> {
     let url = url.join("/");
-    let url = url.trim_end_matches(".html");
-    let url = url
-        .strip_suffix("index")
-        .filter(|rest| rest.is_empty() || rest.ends_with('/'))
-        .unwrap_or(url)
-        .trim_matches('/');
+    let url = route(&url);
     let depth = |(file, path): (FileId, &str)| {
-        let is_markdown = matches!(app.project.language(file), Language::Markdown { .. });
-        let page = match stem_of(path) {
-            _ if !is_markdown || app.project.is_about_the_code(file) => return None,
-            "index" | "README" | "readme" => folder_of(path).trim_end_matches('/'),
-            stem => &path[..folder_of(path).len() + stem.len()],
-        };
-        // Generators drop the date or the number that orders a document.
-        let name = page.rsplit('/').next().unwrap_or_default();
-        let undated =
-            name.trim_start_matches(|char: char| char.is_ascii_digit() || "-.".contains(char));
-        let short = format!("{}{undated}", folder_of(page));
-        let base = page
-            .strip_suffix(url)
-            .or_else(|| short.strip_suffix(url))
-            .filter(|base| url.is_empty() || base.is_empty() || base.ends_with('/'))?;
-        Some((base.split_terminator('/').count(), file))
+        let route = is_document(path).then(|| route(path))?;
+        let depth = route.len().checked_sub(url.len())?;
+        // A changelog is a page only where the URL names it.
+        let is_page = is_at(&route[depth..], &url) && (depth > 0 || !app.project.is_about_the_code(file));
+        is_page.then_some((depth, file))
     };
     let found: Vec<_> = app.files("").filter_map(depth).collect();
     let least = found.iter().map(|(depth, _)| *depth).min();
     found.into_iter().filter(|(depth, _)| Some(*depth) == least).map(|(_, file)| file).collect()
 }
 
-/// A Markdown page, inside the layout that it names or else inside its generator's theme.
+/// A Markdown page, inside the layout that it names or else inside a theme that is not known.
 pub(crate) fn markdown_page<'a>(vm: &mut Evaluator<'a>, file: FileId) -> Value<'a> {
-    let content = vm.node("", Some(Value::Module(file)), Value::Null);
-    let front_matter = vm.member(Value::Module(file), FRONT_MATTER);
-    let props = vm.object(&[(CHILDREN, content), (FRONT_MATTER, front_matter)]);
-    let layout = vm.member(front_matter, "layout");
-    if let Some(layout) = vm.known(layout).and_then(|layout| vm.world.project.resolve(file, layout))
-    {
-        return vm.node("", Some(Value::Module(layout)), props);
+    let (content, data) = (theme::body(vm, Some(file)), theme::front_matter(vm, Some(file)));
+    let named = vm.member(data, "layout");
+    if let Some(layout) = mdsvex::layout(vm, file, named) {
+        return vm.node("", Some(Value::Module(layout)), vm.extended(data, &[(CHILDREN, content)]));
+    }
+    if let Some(layout) = vm.known(named).and_then(|layout| vm.world.project.resolve(file, layout)) {
+        let props = [(CHILDREN, content), (FRONT_MATTER, data), ("content", data)];
+        return vm.node("", Some(Value::Module(layout)), vm.extended(Value::State, &props));
     }
     if vm.is_exploring() {
         return content;
     }
-    let settings = vm.lazy(move |vm| crate::frameworks::site::site_settings(vm, file));
-    let titles = vm.map_values(front_matter, |vm, value| {
-        if let Value::Text(_) = vm.force(value) { value } else { Value::Null }
-    });
-    let props = vm.object(&[(CHILDREN, content), (FRONT_MATTER, titles), ("settings", settings)]);
-    let theme = vm.node("", Some(Value::UNKNOWN), props);
-    vm.list([theme, crate::frameworks::head::of_theme(vm, front_matter)])
+    let title = theme::caption(vm, "h1", data, &["title"]);
+    let page = theme::anywhere(vm, &[content, title, Value::State]);
+    vm.list([page, crate::frameworks::head::of_theme(vm, data)])
 }

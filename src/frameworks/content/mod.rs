@@ -1,12 +1,21 @@
 //! Site generators, and the libraries that read and render content files.
 
+mod anchors;
 mod astro;
+mod collection;
+mod content_collections;
+mod disk;
+mod glob;
+mod outline;
+mod paths;
+mod schema;
+mod served;
+mod theme;
 mod config;
 mod documents;
 mod docusaurus;
 mod mdsvex;
 mod nuxt;
-mod old;
 mod renderers;
 mod starlight;
 mod vitepress;
@@ -17,7 +26,10 @@ pub(super) use documents::{Documents, markdown_page};
 pub(super) use docusaurus::Docusaurus;
 pub(super) use mdsvex::Mdsvex;
 pub(super) use nuxt::NuxtContent;
-pub(super) use old::*;
+pub(super) use content_collections::ContentCollections;
+pub(super) use disk::Disk;
+pub(super) use glob::Globs;
+pub(super) use served::{MockServers, StaticFiles};
 pub(super) use renderers::Renderers;
 pub(super) use starlight::Starlight;
 pub(super) use vitepress::VitePress;

@@ -183,7 +183,7 @@ impl<'l, 's> Document<'l, 's> {
             Tag::Image { .. } => {
                 self.describe(element, "alt", between(source, "![", ']'), self.form());
             }
-            Tag::Heading { .. } if !matches!(&*element.name, "div" | HEADING) => {
+            Tag::Heading { .. } if !matches!(&*element.name, "div" | "header" | HEADING) => {
                 let has_ids = self.features.has_any(&[Feature::HeadingIds, Feature::Attributes]);
                 let id = between(source, "{#", '}').or_else(|| between(source, "{/* #", ' '));
                 self.describe(element, "id", id.filter(|_| has_ids), Form::Plain);
@@ -208,6 +208,8 @@ impl<'l, 's> Document<'l, 's> {
             Tag::Heading { level, .. } => {
                 let name = ["h1", "h2", "h3", "h4", "h5", "h6"][*level as usize - 1];
                 let wrapper = has(Feature::WrappedHeadings).then_some("div");
+                let header = (name == "h1" && has(Feature::TitleInHeader)).then_some("header");
+                let wrapper = wrapper.or(header);
                 wrapper.into_iter().chain([name, HEADING]).collect()
             }
             Tag::BlockQuote(None) => vec!["blockquote"],

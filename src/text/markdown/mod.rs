@@ -21,6 +21,8 @@ pub(crate) enum Feature {
     HeadingIds,
     /// Each heading stands in a `div`, with the link to it.
     WrappedHeadings,
+    /// An `h1` stands in a `header`.
+    TitleInHeader,
     /// Blocks between `:::` lines.
     Containers,
     /// `> [!NOTE]` is a container too.
