@@ -12,7 +12,7 @@ use crate::ground::Assumptions;
 use crate::limits;
 use crate::locate::{self, Inquiry, Pages};
 use crate::outcome::{Failure, Outcome};
-use crate::project::Project;
+use crate::project::{Project, Query};
 use crate::refusal::{Code, Refusal};
 use crate::request::{Op, Request};
 use crate::rewrite::{self, Languages, Rewrite, Verified};
@@ -95,14 +95,24 @@ pub(crate) fn trace<T: Send>(
     request: &Request,
     finish: impl for<'a> FnOnce(World<'a>, &[Traced<'a>]) -> T + Send,
 ) -> Result<T, Error> {
+    let queries = request.ops().flat_map(locate::all_queries).collect();
+    within(project, queries, |world| finish(world, &trace_entries(world, request)))
+}
+
+/// Runs `work` on the project, which is searched for `queries` at most once.
+pub(crate) fn within<T: Send>(
+    project: &mut Project,
+    queries: Vec<Query>,
+    work: impl for<'a> FnOnce(World<'a>) -> T + Send,
+) -> Result<T, Error> {
     let root = project.root().to_owned();
     let work = move || {
-        project.seek(request.ops().flat_map(locate::all_queries).collect());
+        project.seek(queries);
         let arena = Bump::new();
         let world =
             World { project, frameworks: frameworks::ALL, arena: &arena, patched: &[], url: None };
 
-        finish(world, &trace_entries(world, request))
+        work(world)
     };
     // Source nests deeper than a thread's usual stack allows.
     thread::scope(|scope| {

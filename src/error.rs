@@ -85,6 +85,9 @@ pub enum Error {
     /// The page that is to confirm the edits cannot be loaded.
     #[error("cannot look at the page that --confirm names: {0}")]
     NoPage(String),
+    /// A rename has an unusable name, or a file that cannot be written.
+    #[error("cannot rename: {0}")]
+    Rename(String),
     /// Ctrl-C was pressed while the page was being asked.
     #[error("interrupted; nothing was written")]
     Interrupted,

@@ -52,6 +52,7 @@ mod place;
 mod process;
 mod project;
 mod refusal;
+mod rename;
 mod request;
 mod rewrite;
 mod rule;

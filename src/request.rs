@@ -11,9 +11,9 @@ use crate::refusal::{Code, Refusal, quoted};
 use crate::{digest, limits, scaffolding};
 
 /// The attributes that hold words for people. `value` does so on a button.
-const COPY_ATTRIBUTES: [&str; 5] = ["placeholder", "alt", "title", "aria-label", "value"];
+pub(crate) const COPY_ATTRIBUTES: [&str; 5] = ["placeholder", "alt", "title", "aria-label", "value"];
 /// The `name` or `property` of each `meta` element that holds words for people.
-const COPY_META: [&str; 5] =
+pub(crate) const COPY_META: [&str; 5] =
     ["description", "og:title", "og:description", "twitter:title", "twitter:description"];
 
 /// Entries that are planned against one state of the source, and written together.

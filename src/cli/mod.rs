@@ -15,6 +15,7 @@ mod live_poll;
 mod log;
 mod placing;
 mod print;
+mod rename;
 mod rules;
 mod status;
 mod survey;
@@ -55,6 +56,7 @@ enum Command {
     Dev(dev::Dev),
     Apply(apply::Apply),
     Edit(edit::Edit),
+    Rename(rename::Rename),
     Explain(explain::Explain),
     Live(live::Live),
     LivePoll(live_poll::LivePoll),
@@ -124,6 +126,7 @@ pub fn run() -> ExitCode {
         Command::Dev(command) => command.run(),
         Command::Apply(command) => command.run(),
         Command::Edit(command) => command.run(),
+        Command::Rename(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Corpus(command) => command.run(),
         Command::Survey(command) => command.run(),

@@ -7,7 +7,7 @@ use super::unread::{Language, Passage};
 use crate::outcome::Place;
 use crate::rewrite::FileChange;
 use crate::text::markdown::Features;
-use crate::text::{self, Dialect, Edit, Form, decode_with_map, encode_in_place, is_space, splice};
+use crate::text::{self, Dialect, Edit, Form, decode_with_map, escaped, is_space, splice};
 
 const HTML: Form = Form::Markup(Dialect::Html);
 
@@ -68,10 +68,6 @@ impl Filter {
             Self::Percent => Some(text.replace('%', "%%")),
         }
     }
-}
-
-fn escaped(form: Form, text: &str) -> Option<String> {
-    Some(splice("", &encode_in_place(form, "", &[Edit::new(0..0, text)])?))
 }
 
 impl Candidate {

@@ -231,7 +231,7 @@ impl Hearing<'_> {
         open: Vec<usize>,
     ) -> Result<(), Error> {
         let cases = &self.cases;
-        let questions = engine::trace(project.fresh()?, &Request::default(), |world, _| {
+        let questions = engine::within(project.fresh()?, Vec::new(), |world| {
             let unread = finder::unread_sources(world.project);
             let question = |case: usize| {
                 let State::Open(refusal) = &cases[case].state else { return None };

@@ -10,7 +10,7 @@ use crate::eval::World;
 use crate::ir::Literal;
 use crate::locate::Change;
 use crate::refusal::{Code, Refusal, quoted};
-use crate::rewrite::{self, Rewrite, Share};
+use crate::rewrite::{self, Reach, Rewrite, Share};
 use crate::text::{Edit, splice};
 
 /// Edits of values in files that copyback does not evaluate.
@@ -101,7 +101,7 @@ fn rewrite<'a, 'c>(
             Change { literal, extent: candidate.part.clone(), edits, is_markup, shown_by: None };
         for own in rewrite::rewrites_in_place(world, &[change]) {
             let own = own?;
-            if !own.is_shown {
+            if own.reach != Reach::Shown {
                 keys::audit(world.project, sources, candidate)?;
             }
             whole.writes.extend(own.writes);

@@ -132,6 +132,11 @@ impl Role {
     }
 }
 
+/// Whether a prop or field of this name holds words for people.
+pub(crate) fn is_caption(name: &str) -> bool {
+    Role::by_name(name) == Role::Caption
+}
+
 /// Whether a field of a record may be shown.
 pub(crate) fn may_show(name: &str) -> bool {
     let is_address = matches!(sink_of(name), Some(Sink::Address | Sink::Name)) && name != "name";

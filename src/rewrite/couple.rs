@@ -5,7 +5,7 @@ use std::fmt::Display;
 use rustc_hash::FxHashSet;
 
 use super::namesakes;
-use super::showing::Showing;
+use super::showing::{Reach, Showing};
 use crate::eval::{Evaluator, Sink, Taint, Use, UseKind, World};
 use crate::ir::{FileId, Literal, Site};
 use crate::limits;
@@ -27,8 +27,7 @@ pub(super) struct Audit<'a> {
     pub is_inspected: bool,
     /// Whether a method of strings is called on it.
     pub is_called_on: bool,
-    /// Whether it is known to show on a page, or to describe something there.
-    pub is_shown: bool,
+    pub reach: Reach,
     /// Where else it shows, or describes something.
     pub also_at: Vec<Site>,
     /// How many more times the edited element shows it, as a list may.
@@ -47,7 +46,7 @@ pub(super) fn audit<'a>(
         audits.iter_mut().zip(subjects).filter(|(_, (change, _))| change.is_markup)
     {
         *audit = super::markup::audit(world, *subject)
-            .map(|()| Audit { is_shown: true, ..Audit::default() });
+            .map(|()| Audit { reach: Reach::Shown, ..Audit::default() });
     }
     let valued: Vec<_> =
         (0..subjects.len()).filter(|index| !subjects[*index].0.is_markup).collect();
@@ -176,8 +175,7 @@ impl<'a> Flow<'a> {
         let mut audit = Audit {
             partners: self.partners[bit].clone(),
             files: self.files.clone(),
-            is_shown: uses_of(&self.uses, bit)
-                .any(|found| matches!(found.kind, UseKind::Shown(_) | UseKind::Describes)),
+            reach: uses_of(&self.uses, bit).map(Reach::of).max().unwrap_or_default(),
             ..Audit::default()
         };
         if project.path(literal.site.file).ends_with("package.json") {
@@ -195,7 +193,7 @@ impl<'a> Flow<'a> {
             }
             _ => None,
         });
-        let sinks = sinks.filter(|(sink, _)| audit.is_shown || !way.may_pass_through(*sink));
+        let sinks = sinks.filter(|(sink, _)| audit.reach == Reach::Shown || !way.may_pass_through(*sink));
         let (breaking, computing): (Vec<_>, Vec<_>) = sinks.partition(|(sink, _)| {
             !is_number || matches!(sink, Sink::Address | Sink::Name | Sink::Clash | Sink::Lookup)
         });

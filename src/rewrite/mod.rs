@@ -26,6 +26,7 @@ pub(crate) use guard::admit;
 pub(crate) use replacement::Replacement;
 pub(crate) use settle::{settle, shares};
 pub(crate) use translations::Languages;
+pub(crate) use showing::Reach;
 pub(crate) use verified::{FileChange, Share, Verified};
 
 /// All that one op changes.
@@ -36,8 +37,7 @@ pub(crate) struct Rewrite<'a> {
     pub notes: Vec<String>,
     /// The rules that decided what is written.
     pub rules: Vec<Rule>,
-    /// Whether reading found that the origin is shown.
-    pub is_shown: bool,
+    pub reach: Reach,
     /// The keys that are renamed with the text.
     pub renamed: Vec<crate::ir::Site>,
     /// The other places in the source that show the text.
@@ -115,7 +115,7 @@ impl<'a> Rewrite<'a> {
         let is_display_only = rule == Some(Rule::NumbersInUse);
 
         self.is_in_doubt |= audit.is_inspected || rule.is_some() || !audit.partners.is_empty();
-        self.is_shown |= audit.is_shown;
+        self.reach = self.reach.max(audit.reach);
         self.writes.push(write);
         self.rules.extend(rule);
         self.rules.push(if change.is_markup { Rule::LeafOnly } else { Rule::EditTheData });

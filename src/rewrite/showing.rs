@@ -2,10 +2,30 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::eval::{Sink, World};
+use crate::eval::{Sink, Use, UseKind, World};
 use crate::ground::Assumption;
 use crate::ir::{CHILDREN, Expr, Kind, Site, Tag};
 use crate::locate::{Change, Way};
+
+/// How far reading can follow a literal towards a page.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reach {
+    #[default]
+    Nowhere,
+    UnknownCode,
+    /// It is a text of a page, or describes something there.
+    Shown,
+}
+
+impl Reach {
+    pub(super) fn of(found: &Use) -> Self {
+        match found.kind {
+            UseKind::Shown(_) | UseKind::Describes => Self::Shown,
+            UseKind::Given { .. } | UseKind::Sink(_) => Self::UnknownCode,
+            _ => Self::Nowhere,
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Showing<'s, 'a> {

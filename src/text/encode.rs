@@ -60,6 +60,11 @@ pub(crate) fn encode_in_place(form: Form, raw: &str, edits: &[Edit]) -> Option<V
     words.filter(reads_right).or_else(|| Some(vec![respell_all()?]).filter(reads_right))
 }
 
+/// `text` as it is spelled in `form`, with nothing beside it.
+pub(crate) fn escaped(form: Form, text: &str) -> Option<String> {
+    Some(splice("", &encode_in_place(form, "", &[Edit::new(0..0, text)])?))
+}
+
 /// `text` as a JavaScript string with its quotes, verbatim if some quotes allow that.
 pub(crate) fn string_literal(text: &str, preferred: char, host: Host) -> Option<String> {
     let allowed = |quote: &char| match host {

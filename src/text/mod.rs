@@ -17,7 +17,7 @@ use std::ops::Range;
 
 pub(crate) use decode::{decode, decode_with_map};
 pub(crate) use diff::{Hunk, changed_words};
-pub(crate) use encode::{encode, encode_in_place, string_literal};
+pub(crate) use encode::{encode, encode_in_place, escaped, string_literal};
 pub(crate) use figure::Figure;
 pub(crate) use template::Syntax;
 

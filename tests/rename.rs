@@ -1,0 +1,114 @@
+//! `copyback rename`
+
+mod common;
+
+use common::{DONE, FAULT, Project, REFUSED};
+
+/// Renames "Acme" to `new`. Each file is a path and its text, with `[Acme|x]` where it becomes `x`.
+#[track_caller]
+fn check(new: &str, files: &[(&str, &str)]) -> Vec<String> {
+    let choice = regex_lite::Regex::new(r"\[([^\[\]|]*)\|([^\[\]]*)\]").unwrap();
+    let project = Project::new(&[]);
+    files.iter().for_each(|(path, text)| project.write(path, &*choice.replace_all(text, "$1")));
+    let result = project.run(&["rename", "Acme", new, "--json"]).json();
+    for (path, text) in files {
+        assert_eq!(project.read(path), choice.replace_all(text, "$2"), "{result:#}");
+    }
+    let left = result["left"].as_array().unwrap().iter();
+    left.map(|it| format!("{}:{}", it["file"].as_str().unwrap(), it["line"])).collect()
+}
+
+#[test]
+fn markup_is_renamed_and_what_is_no_copy_is_listed() {
+    let page = r#"<head><title>[Acme|Bolt] | Home</title>
+<meta name="description" content="Why [Acme|Bolt]?"><meta property="og:site_name" content="[Acme|Bolt]">
+</head><body><img alt="The [Acme|Bolt] logo"><p>[Acme|Bolt]'s tools, [Acme|Bolt]-made. Not Acmes.</p>
+<a class="Acme" href="/Acme">[Acme|Bolt]</a>
+<p>Write to hello@Acme.test</p>
+<pre><code>Acme.start()</code></pre>
+<!-- Acme -->
+<select><option>Acme</option><option value="1">[Acme|Bolt]</option></select></body>"#;
+    let left = check("Bolt", &[("index.html", page), ("a.css", ".Acme {}"), ("app.py", "x = 'Acme'")]);
+    let lines = [4, 4, 5, 6, 7, 8].map(|line| format!("index.html:{line}"));
+    assert_eq!(left, [&lines[..], &["a.css:1".to_owned(), "app.py:1".to_owned()]].concat());
+}
+
+#[test]
+fn data_is_renamed_where_it_is_shown() {
+    let app = "import Acme from './Acme.jsx';
+import { db } from 'some-database';
+const plans = [{ name: '[Acme|Bolt] Pro' }];
+const storageKey = 'Acme';
+const slug = 'Acme';
+export const load = () => db.find({ title: 'Acme' }, localStorage.getItem(storageKey));
+export default () => <Acme heading=\"Meet [Acme|Bolt]\">
+  {plans.map((plan) => <li>{plan.name}</li>)}<a href={`/${slug}`}>{slug}</a></Acme>;
+";
+    let card = "export default ({ heading, children }) => <ul title={heading}>{children}</ul>;\n";
+    let left = check("Bolt", &[("src/App.jsx", app), ("src/Acme.jsx", card)]);
+    assert_eq!(left, [1, 1, 4, 5, 6, 7, 8].map(|line| format!("src/App.jsx:{line}")));
+}
+
+#[test]
+fn a_key_follows_the_text_that_looks_it_up() {
+    let app = "const colours = { [Acme|\"Bolt Co\"]: 'red' };
+const others = { Acme: 1 };
+export default () => ['[Acme|Bolt Co]'].map((name) => <b style={{ color: colours[name] }}>{name}</b>);
+";
+    assert_eq!(check("Bolt Co", &[("src/App.jsx", app)]), ["src/App.jsx:2"]);
+}
+
+#[test]
+fn catalogs_are_renamed_in_every_language() {
+    let left = check("Bolt", &[
+        ("locales/en.json", r#"{ "Acme": { "hello": "Hello from [Acme|Bolt], {Acme}" } }"#),
+        ("locales/ja.json", r#"{ "hello": "[Acme|Bolt]へようこそ" }"#),
+        ("locales/de.yaml", "hello: Hallo von [Acme|Bolt]\n"),
+    ]);
+    assert_eq!(left, ["locales/en.json:1"; 2]);
+}
+
+#[test]
+fn markdown_is_renamed_but_for_its_code_and_addresses() {
+    let post = "---\ntitle: Why [Acme|Bolt]\nslug: Acme\n---\n\n**[Acme|Bolt]** is at <https://x.test/Acme>.\n\n\
+                Run `Acme`:\n\n```\nAcme start\n```\n";
+    let left = check("Bolt", &[("docs/post.md", post), ("CHANGELOG.md", "Acme 1.0\n")]);
+    assert_eq!(left, ["CHANGELOG.md:1", "docs/post.md:3", "docs/post.md:6", "docs/post.md:8", "docs/post.md:11"]);
+}
+
+#[test]
+fn the_new_name_is_spelled_for_each_place() {
+    check("<A> \"B\"", &[
+        ("index.html", "\u{feff}<P TITLE=\"x &amp; [Acme|<A> &quot;B&quot;]\">[Acme|&lt;A> \"B\"]</P>\r\n"),
+        ("src/App.jsx", "export default () => <p>[Acme|{'<A> \"B\"'}]</p>;\n"),
+        ("docs/post.md", "By [Acme|\\<A> \"B\"]\n"),
+    ]);
+}
+
+#[test]
+fn a_phrase_may_wrap_and_a_second_run_changes_nothing() {
+    let project = Project::new(&[("index.html", "<p>Fish &amp;\n  Chips, and Fish &amp; Chipsets</p>")]);
+    project.run(&["rename", "Fish & Chips", "Fish & Chips Ltd"]).exits(DONE).says("index.html");
+    project.run(&["rename", "Fish & Chips", "Fish & Chips Ltd"]).exits(REFUSED).says("nowhere");
+    assert_eq!(project.read("index.html"), "<p>Fish &amp;\n  Chips Ltd, and Fish &amp; Chipsets</p>");
+}
+
+#[test]
+fn it_is_previewed_and_undone_as_one_write() {
+    let project = Project::new(&[("a.html", "<p>Acme</p>\n"), ("b.html", "<p id=Acme>Acme</p>\n")]);
+    let before = project.files_with_state();
+    project.run(&["rename", "Acme", "Bolt", "--diff"]).exits(DONE).says("+<p>Bolt</p>").says("left b.html:1");
+    assert_eq!(project.files_with_state(), before);
+    project.run(&["rename", "Acme", "Bolt"]).exits(DONE);
+    project.run(&["undo"]).exits(DONE);
+    assert_eq!(project.files(), before);
+}
+
+#[test]
+fn an_unusable_name_is_a_fault() {
+    let project = Project::new(&[("a.html", "<p>Acme</p>")]);
+    for [old, new] in [[" ", "Bolt"], ["Acme", ""], ["Acme", "Acme"], ["Acme", "a\u{1b}b"]] {
+        project.run(&["rename", old, new]).exits(FAULT);
+    }
+    assert_eq!(project.read("a.html"), "<p>Acme</p>");
+}
