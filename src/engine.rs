@@ -126,7 +126,11 @@ pub(crate) fn within<T: Send>(
 /// All ops are located first, so that their other uses can be followed together.
 fn trace_entries<'a>(world: World<'a>, request: &'a Request) -> Vec<Traced<'a>> {
     let mut pages = Pages::new(world);
-    let ops = request.entries.iter().flat_map(|entry| &entry.ops).map(|asked| asked.op().map_err(Clone::clone));
+    let ops = request
+        .entries
+        .iter()
+        .flat_map(|entry| &entry.ops)
+        .map(|asked| asked.op().map_err(Clone::clone));
     let mut locate = |op| {
         let inquiry = pages.of(op).locate(op);
         (op, if request.needs_proof { inquiry.proved(world.project, op) } else { inquiry })

@@ -11,7 +11,8 @@ use crate::refusal::{Code, Refusal, quoted};
 use crate::{digest, limits, scaffolding};
 
 /// The attributes that hold words for people. `value` does so on a button.
-pub(crate) const COPY_ATTRIBUTES: [&str; 5] = ["placeholder", "alt", "title", "aria-label", "value"];
+pub(crate) const COPY_ATTRIBUTES: [&str; 5] =
+    ["placeholder", "alt", "title", "aria-label", "value"];
 /// The `name` or `property` of each `meta` element that holds words for people.
 pub(crate) const COPY_META: [&str; 5] =
     ["description", "og:title", "og:description", "twitter:title", "twitter:description"];

@@ -51,7 +51,11 @@ struct Site {
 }
 
 impl Site {
-    const fn of(renderer: &'static str, packages: &'static [&'static str], path: &'static str) -> Self {
+    const fn of(
+        renderer: &'static str,
+        packages: &'static [&'static str],
+        path: &'static str,
+    ) -> Self {
         Self { renderer, packages, path, places: BLOCKS, page: None }
     }
 
@@ -75,7 +79,8 @@ impl Site {
         }
         let documents = || (0..TEXTS).map(|number| project.read(&path(number))).collect();
         let before: Vec<_> = documents();
-        copyback::apply(project.root(), &Batch::parse(&event_of(&entries).to_string()).unwrap()).unwrap();
+        copyback::apply(project.root(), &Batch::parse(&event_of(&entries).to_string()).unwrap())
+            .unwrap();
         let after: Vec<_> = documents();
 
         let pages = render(self.renderer, &project, &[&before[..], &after].concat());
@@ -85,7 +90,8 @@ impl Site {
             let (tags, text) = shown(pages[at].as_deref().unwrap());
             let wanted = (tags, plain(&text.replace(old, new)));
             let page = pages[TEXTS + at].as_deref();
-            (page.map(shown) != Some(wanted)).then(|| format!("{new:?} as {:?}: {page:?}", after[at]))
+            (page.map(shown) != Some(wanted))
+                .then(|| format!("{new:?} as {:?}: {page:?}", after[at]))
         };
         let faults: Vec<_> = written.iter().filter_map(fault).collect();
         assert!(faults.is_empty(), "{} wrong:\n{}", faults.len(), faults.join("\n"));
@@ -113,7 +119,8 @@ fn render(renderer: &str, project: &Project, documents: &[String]) -> Vec<Option
     project.write("documents", json!(documents).to_string());
     let input = File::open(project.path("documents")).unwrap();
     let mut node = Command::new("node");
-    let output = node.args(["render.js", renderer]).current_dir(tools).stdin(input).output().unwrap();
+    let output =
+        node.args(["render.js", renderer]).current_dir(tools).stdin(input).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()
 }

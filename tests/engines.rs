@@ -154,10 +154,19 @@ fn markdown_in_jekyll() {
 #[ignore = "needs the packages in tests/fixtures/engines"]
 fn liquid_and_markdown_in_eleventy() {
     check(&Engine {
-        files: &[("eleventy.config.js", "module.exports = () => {};"), ("index.md", "---\nDATA---\n{{ '' }}\n\nPLACES")],
+        files: &[
+            ("eleventy.config.js", "module.exports = () => {};"),
+            ("index.md", "---\nDATA---\n{{ '' }}\n\nPLACES"),
+        ],
         places: &["<div id=\"ID\"></div>\n\nOLD\n", "<p id=\"ID\">{{ ID | escape }}</p>\n"],
         datum: "ID: OLD\n",
-        command: &["node", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/engines/node_modules/.bin/eleventy")],
+        command: &[
+            "node",
+            concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                "/tests/fixtures/engines/node_modules/.bin/eleventy"
+            ),
+        ],
         output: Some("_site/index.html"),
     });
 }
@@ -184,7 +193,10 @@ fn go_in_hugo() {
 fn shortcodes_in_hugo() {
     check(&Engine {
         files: &[
-            ("hugo.toml", "markup.goldmark.renderer.unsafe = true\nmarkup.goldmark.extensions.typographer = false\n"),
+            (
+                "hugo.toml",
+                "markup.goldmark.renderer.unsafe = true\nmarkup.goldmark.extensions.typographer = false\n",
+            ),
             ("layouts/index.html", "<body>{{ .Content }}</body>"),
             ("layouts/shortcodes/text.html", "<div id=\"{{ .Get 0 }}\">{{ .Get 1 }}</div>"),
             ("content/_index.md", "---\n---\nPLACES"),
@@ -206,7 +218,11 @@ fn handlebars() {
             "<p id=\"ID\">OLD{{#if false}}{{/if}}</p>",
             "<p id=\"ID\">{{> text words=\"OLD\"}}</p>",
         ],
-        command: &["node", "-p", "require('handlebars').compile(fs.readFileSync('index.hbs', 'utf8'))({})"],
+        command: &[
+            "node",
+            "-p",
+            "require('handlebars').compile(fs.readFileSync('index.hbs', 'utf8'))({})",
+        ],
         ..JINJA
     });
 }
@@ -221,7 +237,11 @@ fn ejs() {
             "<% const ID = 'OLD' %><p id=\"ID\"><%= ID %></p>",
             "<p id=\"ID\"><%- \"OLD\" %></p>",
         ],
-        command: &["node", "-p", "require('ejs').render(fs.readFileSync('views/index.ejs', 'utf8'))"],
+        command: &[
+            "node",
+            "-p",
+            "require('ejs').render(fs.readFileSync('views/index.ejs', 'utf8'))",
+        ],
         ..JINJA
     });
 }
@@ -285,7 +305,8 @@ fn check(engine: &Engine) {
     let edit = |(index, trial): (usize, &Trial)| {
         let tag = if trial.place.starts_with("{{<") { "div" } else { "p" };
         let nth = trials[..=index].iter().filter(|other| !other.place.starts_with("{{<")).count();
-        let path = if is_markdown(trial) { format!("p:{nth}") } else { format!("{tag}#{}", trial.id) };
+        let path =
+            if is_markdown(trial) { format!("p:{nth}") } else { format!("{tag}#{}", trial.id) };
         entry(&trial.id, &[op(&path, &trial.old, &trial.new)])
     };
     let entries: Vec<_> = trials.iter().enumerate().map(edit).collect();
@@ -296,7 +317,8 @@ fn check(engine: &Engine) {
     let mut faults = Vec::new();
     for trial in &trials {
         let is_applied = applied.iter().any(|id| *id == *trial.id);
-        let (wanted, shown) = (if is_applied { &trial.new } else { &trial.old }, shown.get(&trial.id));
+        let (wanted, shown) =
+            (if is_applied { &trial.new } else { &trial.old }, shown.get(&trial.id));
         if shown != Some(&squash(wanted)) || (trial.must_apply && !is_applied) {
             faults.push(format!("{} shows {shown:?} for {:?}", trial.place, trial.new));
         }
@@ -320,8 +342,11 @@ fn trials(engine: &Engine) -> Vec<Trial> {
     let mut trials = Vec::new();
     for (rank, place) in engine.places.iter().enumerate() {
         let random = (0..RANDOM_TEXTS).map(|_| pieces.new_tree(&mut runner).unwrap().current());
-        let random = random.filter(|text| !text.trim().is_empty()).map(|text| (squash(&text), false));
-        for (new, must_apply) in SAMPLES.iter().map(|text| (text.to_string(), rank == 0)).chain(random) {
+        let random =
+            random.filter(|text| !text.trim().is_empty()).map(|text| (squash(&text), false));
+        for (new, must_apply) in
+            SAMPLES.iter().map(|text| (text.to_string(), rank == 0)).chain(random)
+        {
             let (id, old) = (format!("t{}", trials.len()), format!("Word{}", trials.len()));
             trials.push(Trial { id, place, old, new, must_apply });
         }
@@ -330,7 +355,8 @@ fn trials(engine: &Engine) -> Vec<Trial> {
 }
 
 fn site(engine: &Engine, trials: &[Trial]) -> Project {
-    let fill = |pattern: &str, trial: &Trial| pattern.replace("ID", &trial.id).replace("OLD", &trial.old);
+    let fill =
+        |pattern: &str, trial: &Trial| pattern.replace("ID", &trial.id).replace("OLD", &trial.old);
     let places: Vec<_> = trials.iter().map(|trial| fill(trial.place, trial)).collect();
     let in_data = trials.iter().filter(|trial| !trial.place.contains("OLD"));
     let data: String = in_data.map(|trial| fill(engine.datum, trial)).collect();
@@ -342,11 +368,13 @@ fn site(engine: &Engine, trials: &[Trial]) -> Project {
 }
 
 fn render(engine: &Engine, project: &Project) -> String {
-    let packages = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/engines/node_modules");
+    let packages =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/engines/node_modules");
     let mut command = Command::new(engine.command[0]);
     command.args(&engine.command[1..]).current_dir(project.root());
     let output = command.env("NODE_PATH", packages).env("LC_ALL", "C.UTF-8").output().unwrap();
-    let [printed, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    let [printed, errors] =
+        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     assert!(output.status.success(), "{printed}{errors}");
     engine.output.map_or(printed.into_owned(), |path| project.read(path))
 }

@@ -28,7 +28,8 @@ fn markup_is_renamed_and_what_is_no_copy_is_listed() {
 <pre><code>Acme.start()</code></pre>
 <!-- Acme -->
 <select><option>Acme</option><option value="1">[Acme|Bolt]</option></select></body>"#;
-    let left = check("Bolt", &[("index.html", page), ("a.css", ".Acme {}"), ("app.py", "x = 'Acme'")]);
+    let left =
+        check("Bolt", &[("index.html", page), ("a.css", ".Acme {}"), ("app.py", "x = 'Acme'")]);
     let lines = [4, 4, 5, 6, 7, 8].map(|line| format!("index.html:{line}"));
     assert_eq!(left, [&lines[..], &["a.css:1".to_owned(), "app.py:1".to_owned()]].concat());
 }
@@ -60,11 +61,14 @@ export default () => ['[Acme|Bolt Co]'].map((name) => <b style={{ color: colours
 
 #[test]
 fn catalogs_are_renamed_in_every_language() {
-    let left = check("Bolt", &[
-        ("locales/en.json", r#"{ "Acme": { "hello": "Hello from [Acme|Bolt], {Acme}" } }"#),
-        ("locales/ja.json", r#"{ "hello": "[Acme|Bolt]へようこそ" }"#),
-        ("locales/de.yaml", "hello: Hallo von [Acme|Bolt]\n"),
-    ]);
+    let left = check(
+        "Bolt",
+        &[
+            ("locales/en.json", r#"{ "Acme": { "hello": "Hello from [Acme|Bolt], {Acme}" } }"#),
+            ("locales/ja.json", r#"{ "hello": "[Acme|Bolt]へようこそ" }"#),
+            ("locales/de.yaml", "hello: Hallo von [Acme|Bolt]\n"),
+        ],
+    );
     assert_eq!(left, ["locales/en.json:1"; 2]);
 }
 
@@ -73,31 +77,48 @@ fn markdown_is_renamed_but_for_its_code_and_addresses() {
     let post = "---\ntitle: Why [Acme|Bolt]\nslug: Acme\n---\n\n**[Acme|Bolt]** is at <https://x.test/Acme>.\n\n\
                 Run `Acme`:\n\n```\nAcme start\n```\n";
     let left = check("Bolt", &[("docs/post.md", post), ("CHANGELOG.md", "Acme 1.0\n")]);
-    assert_eq!(left, ["CHANGELOG.md:1", "docs/post.md:3", "docs/post.md:6", "docs/post.md:8", "docs/post.md:11"]);
+    assert_eq!(
+        left,
+        ["CHANGELOG.md:1", "docs/post.md:3", "docs/post.md:6", "docs/post.md:8", "docs/post.md:11"]
+    );
 }
 
 #[test]
 fn the_new_name_is_spelled_for_each_place() {
-    check("<A> \"B\"", &[
-        ("index.html", "\u{feff}<P TITLE=\"x &amp; [Acme|<A> &quot;B&quot;]\">[Acme|&lt;A> \"B\"]</P>\r\n"),
-        ("src/App.jsx", "export default () => <p>[Acme|{'<A> \"B\"'}]</p>;\n"),
-        ("docs/post.md", "By [Acme|\\<A> \"B\"]\n"),
-    ]);
+    check(
+        "<A> \"B\"",
+        &[
+            (
+                "index.html",
+                "\u{feff}<P TITLE=\"x &amp; [Acme|<A> &quot;B&quot;]\">[Acme|&lt;A> \"B\"]</P>\r\n",
+            ),
+            ("src/App.jsx", "export default () => <p>[Acme|{'<A> \"B\"'}]</p>;\n"),
+            ("docs/post.md", "By [Acme|\\<A> \"B\"]\n"),
+        ],
+    );
 }
 
 #[test]
 fn a_phrase_may_wrap_and_a_second_run_changes_nothing() {
-    let project = Project::new(&[("index.html", "<p>Fish &amp;\n  Chips, and Fish &amp; Chipsets</p>")]);
+    let project =
+        Project::new(&[("index.html", "<p>Fish &amp;\n  Chips, and Fish &amp; Chipsets</p>")]);
     project.run(&["rename", "Fish & Chips", "Fish & Chips Ltd"]).exits(DONE).says("index.html");
     project.run(&["rename", "Fish & Chips", "Fish & Chips Ltd"]).exits(REFUSED).says("nowhere");
-    assert_eq!(project.read("index.html"), "<p>Fish &amp;\n  Chips Ltd, and Fish &amp; Chipsets</p>");
+    assert_eq!(
+        project.read("index.html"),
+        "<p>Fish &amp;\n  Chips Ltd, and Fish &amp; Chipsets</p>"
+    );
 }
 
 #[test]
 fn it_is_previewed_and_undone_as_one_write() {
     let project = Project::new(&[("a.html", "<p>Acme</p>\n"), ("b.html", "<p id=Acme>Acme</p>\n")]);
     let before = project.files_with_state();
-    project.run(&["rename", "Acme", "Bolt", "--diff"]).exits(DONE).says("+<p>Bolt</p>").says("left b.html:1");
+    project
+        .run(&["rename", "Acme", "Bolt", "--diff"])
+        .exits(DONE)
+        .says("+<p>Bolt</p>")
+        .says("left b.html:1");
     assert_eq!(project.files_with_state(), before);
     project.run(&["rename", "Acme", "Bolt"]).exits(DONE);
     project.run(&["undo"]).exits(DONE);

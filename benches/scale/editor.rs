@@ -28,7 +28,12 @@ pub fn run() {
         let apply = cold.run().ms;
         // The file that the cold run wrote is read again, as it would be before the pointer moves.
         editor.verdicts(0..1);
-        [apply, editor.verdicts(POINTED..POINTED + 1), editor.save(POINTED), editor.verdicts(0..TEXTS)]
+        [
+            apply,
+            editor.verdicts(POINTED..POINTED + 1),
+            editor.save(POINTED),
+            editor.verdicts(0..TEXTS),
+        ]
     };
     let rounds: Vec<_> = (0..WARM_UP_RUNS + RUNS).map(|_| round()).skip(WARM_UP_RUNS).collect();
     let median = |column: usize| {
@@ -37,7 +42,11 @@ pub fn run() {
         figures[RUNS / 2]
     };
     println!("  {:<24} {:>8.1} ms", "cold apply", median(0));
-    let rows = [("verdict under pointer", 0.25), ("from Enter to the file", 1.0), ("all texts of the page", 5.0)];
+    let rows = [
+        ("verdict under pointer", 0.25),
+        ("from Enter to the file", 1.0),
+        ("all texts of the page", 5.0),
+    ];
     for (column, (name, target)) in (1..).zip(rows) {
         let (ms, ratio) = (median(column), median(column) / median(0));
         println!("  {name:<24} {ms:>8.1} ms   {ratio:.2} times (target: at most {target})");
@@ -57,7 +66,9 @@ pub fn run() {
 fn page_loads() {
     let sites = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/sites");
     if !sites.join("node_modules").exists() {
-        return println!("\nFor page loads, install Chromium and run `npm ci --prefix tests/sites`");
+        return println!(
+            "\nFor page loads, install Chromium and run `npm ci --prefix tests/sites`"
+        );
     }
     println!("\nA page load in Chromium, through the editor (target: at most 1.15 times direct)");
     let status = Command::new("node").arg(sites.join("loads.js")).env("COPYBACK", BINARY).status();
@@ -94,7 +105,10 @@ impl Editor {
         let (view, first) = self.view(&texts);
         let texts: Vec<_> = texts.map(|text| text - first).collect();
         let (verdicts, ms) = self.ask("verdicts", &json!({ "view": view, "texts": texts }));
-        assert!(verdicts.as_array().unwrap().iter().all(|it| it["state"] == "editable"), "{verdicts}");
+        assert!(
+            verdicts.as_array().unwrap().iter().all(|it| it["state"] == "editable"),
+            "{verdicts}"
+        );
         ms
     }
 
@@ -114,7 +128,10 @@ impl Editor {
     /// The page around `texts`, and the number of its first text.
     fn view(&self, texts: &std::ops::Range<usize>) -> (Value, usize) {
         let shown = texts.start.saturating_sub(AROUND)..TEXTS.min(texts.end + AROUND);
-        let mut elements = vec![json!({ "tag": "body", "nth": 1 }), json!({ "parent": 0, "tag": "main", "nth": 1 })];
+        let mut elements = vec![
+            json!({ "tag": "body", "nth": 1 }),
+            json!({ "parent": 0, "tag": "main", "nth": 1 }),
+        ];
         let (mut described, mut section) = (Vec::new(), 0);
         for text in shown.clone() {
             let (nth_section, nth) = (text / TEXTS_IN_A_SECTION + 1, text % TEXTS_IN_A_SECTION + 1);
@@ -123,15 +140,20 @@ impl Editor {
                 elements.push(json!({ "parent": 1, "tag": "section", "classes": ["card"], "nth": nth_section }));
             }
             described.push(json!({ "element": elements.len(), "text": self.texts[text] }));
-            elements.push(json!({ "parent": section, "tag": "p", "classes": ["copy"], "nth": nth }));
+            elements
+                .push(json!({ "parent": section, "tag": "p", "classes": ["copy"], "nth": nth }));
         }
         let since = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() as u64;
-        (json!({ "url": "/p0", "since": since, "elements": elements, "texts": described }), shown.start)
+        (
+            json!({ "url": "/p0", "since": since, "elements": elements, "texts": described }),
+            shown.start,
+        )
     }
 
     fn ask(&self, route: &str, message: &Value) -> (Value, f64) {
         let request = self.agent.post(format!("{}/__copyback/api/{route}", self.origin));
-        let request = request.header("origin", &self.origin).header("x-copyback-token", &self.token);
+        let request =
+            request.header("origin", &self.origin).header("x-copyback-token", &self.token);
         let (body, start) = (message.to_string(), Instant::now());
         let answer = request.send(body).unwrap().body_mut().read_to_vec().unwrap();
         let ms = start.elapsed().as_secs_f64() * 1e3;
@@ -140,8 +162,10 @@ impl Editor {
 
     /// Resident memory, where the system tells it as Linux does.
     fn megabytes(&self) -> f64 {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap_or_default();
-        let kilobytes = status.split_once("VmRSS:").and_then(|(_, rest)| rest.split_whitespace().next());
+        let status =
+            fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap_or_default();
+        let kilobytes =
+            status.split_once("VmRSS:").and_then(|(_, rest)| rest.split_whitespace().next());
         kilobytes.map_or(f64::NAN, |number| number.parse::<f64>().unwrap() * 1024.0 / 1e6)
     }
 }

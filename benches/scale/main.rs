@@ -25,8 +25,13 @@ fn main() {
         std::process::exit(2);
     }
     let chosen = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
-    let parts: [(&str, fn()); 5] =
-        [("tree", tree), ("batch", batch), ("common", common), ("file", file), ("editor", editor::run)];
+    let parts: [(&str, fn()); 5] = [
+        ("tree", tree),
+        ("batch", batch),
+        ("common", common),
+        ("file", file),
+        ("editor", editor::run),
+    ];
     println!("Medians of {RUNS} runs of the whole process.");
     for (name, part) in parts {
         if chosen.as_ref().is_none_or(|chosen| chosen == name) {

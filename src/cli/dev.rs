@@ -11,10 +11,10 @@ use serde_json::Value;
 use super::interrupt::CUT_SHORT;
 use super::print::{self, FAINT, STRONG};
 use super::{Exit, Root};
-use crate::{commit, confirm};
 use crate::editor::{Door, Launched, Shield, Upstream};
 use crate::error::Error;
 use crate::workflow::Options;
+use crate::{commit, confirm};
 
 /// After this long without an address in a command's output, the person is told what to do.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -70,7 +70,12 @@ impl Dev {
 }
 
 /// Starts the command, and gives its address unless that is `known`. copyback ends when it does.
-fn launch(root: &Path, words: &[String], mut known: Option<Upstream>, shield: Shield) -> Result<Upstream, Error> {
+fn launch(
+    root: &Path,
+    words: &[String],
+    mut known: Option<Upstream>,
+    shield: Shield,
+) -> Result<Upstream, Error> {
     let name = words.join(" ");
     let cannot_start = |error| Error::Editor(format!("cannot start `{name}`: {error}"));
     let mut launched = Launched::start(root, words).map_err(cannot_start)?;

@@ -39,7 +39,8 @@ pub(super) struct Rename {
 impl Rename {
     pub fn run(self) -> Result<Exit, Error> {
         let style = ProgressStyle::with_template("{bar:30} {pos} of {len} files");
-        let bar = ProgressBar::hidden().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let bar = ProgressBar::hidden()
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let start = Instant::now();
         let progress = |done: usize, all: usize| {
             if bar.is_hidden() && start.elapsed() > LONG {
@@ -73,12 +74,17 @@ impl Rename {
         }
         print::notes(notes);
         for Occurrence { place, excerpt, reason } in left {
-            let [place, excerpt, reason] = [&place.to_string(), excerpt, reason.as_deref().unwrap_or_default()].map(print::harmless);
+            let [place, excerpt, reason] =
+                [&place.to_string(), excerpt, reason.as_deref().unwrap_or_default()]
+                    .map(print::harmless);
             print::aside(format_args!("left {place}: {reason}\n  {FAINT}{excerpt}{FAINT:#}"));
         }
         let verb = if self.diff { "would be renamed" } else { "renamed" };
         print::aside(match (renamed.len(), left.len()) {
-            (0, 0) => format!("{} is nowhere in the source as a whole word, in that letter case", quoted(&self.old)),
+            (0, 0) => format!(
+                "{} is nowhere in the source as a whole word, in that letter case",
+                quoted(&self.old)
+            ),
             (count, left) => format!("{count} {verb} in {} of the files, {left} left", files.len()),
         });
     }

@@ -62,7 +62,13 @@ struct Follow {
 
 impl Api {
     pub fn new(root: &Path, desk: Hatch) -> io::Result<Self> {
-        Ok(Self { root: root.to_owned(), token: Secret::new()?, desk, jobs: Jobs::default(), is_hot: false.into() })
+        Ok(Self {
+            root: root.to_owned(),
+            token: Secret::new()?,
+            desk,
+            jobs: Jobs::default(),
+            is_hot: false.into(),
+        })
     }
 
     pub async fn answer(&self, route: &str, request: Request) -> Response {

@@ -23,7 +23,8 @@ const FILES: &[(&str, &str)] = embedded!(
 /// The files' folder is named by their content, so a browser never has to ask for one twice.
 static FOLDER: LazyLock<String> =
     LazyLock::new(|| digest::short(files().map(|(_, text)| text).collect::<String>()));
-static READER: LazyLock<String> = LazyLock::new(|| format!("{READ_PAGE}\nexport {{ readPage }};\n"));
+static READER: LazyLock<String> =
+    LazyLock::new(|| format!("{READ_PAGE}\nexport {{ readPage }};\n"));
 
 fn files() -> impl Iterator<Item = (&'static str, &'static str)> {
     FILES.iter().copied().chain([("read-page.js", READER.as_str())])
@@ -36,8 +37,7 @@ pub(super) fn boot_script() -> String {
 /// `path` follows the prefix.
 pub(super) fn serve(path: &str) -> Response {
     let wanted = path.split_once('/').filter(|(folder, _)| *folder == *FOLDER);
-    let Some((name, text)) =
-        files().find(|(name, _)| wanted.is_some_and(|(_, it)| it == *name))
+    let Some((name, text)) = files().find(|(name, _)| wanted.is_some_and(|(_, it)| it == *name))
     else {
         return http::plain(StatusCode::NOT_FOUND, "There is no such file.");
     };

@@ -63,7 +63,8 @@ impl Job {
 
     /// Takes what the page saw, if the trial is still waiting for that very look.
     pub fn answer(&self, answered: u32, sight: Result<Snapshot, Unseen>) {
-        let is_awaited = |it: &mut Progress| matches!(it, Progress::Look { turn, .. } if *turn == answered);
+        let is_awaited =
+            |it: &mut Progress| matches!(it, Progress::Look { turn, .. } if *turn == answered);
         if self.progress.send_if_modified(|progress| progress.take_if(is_awaited).is_some()) {
             _ = self.sights.send(sight);
         }
@@ -74,7 +75,12 @@ impl Looker for Browser {
     fn look(&mut self, visit: &Visit<'_>) -> Result<Snapshot, Unseen> {
         self.turn += 1;
         let (calm, limit) = (visit.calm.as_millis(), visit.limit.as_millis());
-        self.job.report(Progress::Look { turn: self.turn, page: visit.page.to_owned(), calm, limit });
+        self.job.report(Progress::Look {
+            turn: self.turn,
+            page: visit.page.to_owned(),
+            calm,
+            limit,
+        });
         let end = Instant::now() + visit.limit + GRACE;
         while Instant::now() < end && !interrupt::is_asked() {
             if let Ok(sight) = self.sights.recv_timeout(interrupt::TICK) {

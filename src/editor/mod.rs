@@ -162,7 +162,8 @@ impl Editor {
                 })
             }
         };
-        let is_stream = http::get(response.headers(), CONTENT_TYPE).starts_with("text/event-stream");
+        let is_stream =
+            http::get(response.headers(), CONTENT_TYPE).starts_with("text/event-stream");
         if is_stream || response.status() == StatusCode::SWITCHING_PROTOCOLS {
             self.api.is_hot.store(true, Ordering::Relaxed);
         }

@@ -28,7 +28,10 @@ impl Reason {
 
     /// The text was in the source, or there would have been no trial.
     pub fn after_trial(&mut self) {
-        if matches!(self.code, Code::NotFound | Code::Computed | Code::Ambiguous | Code::Unconfirmed) {
+        if matches!(
+            self.code,
+            Code::NotFound | Code::Computed | Code::Ambiguous | Code::Unconfirmed
+        ) {
             self.why = "The page did not confirm the edit, so it was taken back.".into();
             self.advice = "The text may come from somewhere else. A developer can find out.".into();
         }

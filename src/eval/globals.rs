@@ -11,7 +11,9 @@ impl<'a> Evaluator<'a> {
         Some(match name {
             "%state" => Value::State,
             "%each" => self.native(|this, arguments| this.repeat(arguments.at(0), arguments.at(1))),
-            "%head" => self.native(|this, arguments| this.in_head(arguments.at(0), super::Replaces::Title)),
+            "%head" => {
+                self.native(|this, arguments| this.in_head(arguments.at(0), super::Replaces::Title))
+            }
             "%html" => self.native(|this, arguments| this.html(arguments.at(0))),
             "%typeof" => self.native(|this, arguments| this.each(arguments.at(0), Self::type_of)),
             "String" => self.native(|this, arguments| this.concat([arguments.at(0)])),

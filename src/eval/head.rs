@@ -89,7 +89,12 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn gather(&mut self, view: &'a View<'a>, is_final: bool, search: &mut Search<'_, 'a>) -> Head<'a> {
+    fn gather(
+        &mut self,
+        view: &'a View<'a>,
+        is_final: bool,
+        search: &mut Search<'_, 'a>,
+    ) -> Head<'a> {
         if !self.spend(1) {
             return Head::default();
         }
@@ -102,11 +107,15 @@ impl<'a> Evaluator<'a> {
             Shape::Text(_) | Shape::Unknown { .. } => Head::default(),
             Shape::Sequence(parts) => {
                 let effects = self.effects_of(view).map(|effects| gather(self, effects));
-                parts.iter().fold(effects.unwrap_or_default(), |head, part| head.then(gather(self, part)))
+                parts
+                    .iter()
+                    .fold(effects.unwrap_or_default(), |head, part| head.then(gather(self, part)))
             }
-            Shape::Either(options) => {
-                options.iter().map(|option| gather(self, option)).reduce(Head::or).unwrap_or_default()
-            }
+            Shape::Either(options) => options
+                .iter()
+                .map(|option| gather(self, option))
+                .reduce(Head::or)
+                .unwrap_or_default(),
             Shape::Repeat(item) => Head::default().or(gather(self, item)),
             Shape::Opaque(offers) => {
                 offers.iter().fold(Head::default(), |head, offer| head.or(gather(self, offer)))
@@ -131,7 +140,9 @@ impl<'a> Evaluator<'a> {
     ) -> Head<'a> {
         let text = match (element.tag, search.meta) {
             ("title", None) => self.member(element.props, CHILDREN),
-            ("meta", Some(key)) if self.is_meta(element, key) => self.member(element.props, "content"),
+            ("meta", Some(key)) if self.is_meta(element, key) => {
+                self.member(element.props, "content")
+            }
             (TITLE_TEMPLATE, None) => {
                 search.templates.push(self.member(element.props, CHILDREN));
                 return Head::default();
@@ -177,14 +188,24 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn effects_of_call(&mut self, closure: &'a Closure<'a>, arguments: &[Value<'a>], depth: usize) -> Value<'a> {
+    fn effects_of_call(
+        &mut self,
+        closure: &'a Closure<'a>,
+        arguments: &[Value<'a>],
+        depth: usize,
+    ) -> Value<'a> {
         let Some(depth) = depth.checked_sub(1) else { return Value::Null };
         let Closure { function, scope, .. } = *closure;
         let scope = self.enter(&function.body, scope, &function.params, arguments);
         self.effects_of_block(&function.body, scope, depth)
     }
 
-    fn effects_of_block(&mut self, block: &'a [Stmt], scope: &'a Scope<'a>, depth: usize) -> Value<'a> {
+    fn effects_of_block(
+        &mut self,
+        block: &'a [Stmt],
+        scope: &'a Scope<'a>,
+        depth: usize,
+    ) -> Value<'a> {
         let mut effects = Vec::new();
         for statement in block {
             effects.push(match statement {
@@ -217,7 +238,8 @@ impl<'a> Evaluator<'a> {
                 self.in_head(title, Replaces::Title)
             }
             Kind::Call(callee, arguments) => {
-                let arguments: Vec<_> = arguments.iter().map(|own| self.delay(own, scope)).collect();
+                let arguments: Vec<_> =
+                    arguments.iter().map(|own| self.delay(own, scope)).collect();
                 let callee = self.eval(callee, scope);
                 match self.force(callee) {
                     Value::Closure(hook) => self.effects_of_call(hook, &arguments, depth),
@@ -229,7 +251,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A modelled function gives what it puts into the head. Any may call what it is given.
-    fn effect_of_model(&mut self, model: Value<'a>, arguments: &[Value<'a>], depth: usize) -> Value<'a> {
+    fn effect_of_model(
+        &mut self,
+        model: Value<'a>,
+        arguments: &[Value<'a>],
+        depth: usize,
+    ) -> Value<'a> {
         if model.is_function() {
             let result = self.call(model, arguments);
             if let Value::Bool(_) = self.path(result, &[REPLACES]) {
@@ -247,5 +274,7 @@ impl<'a> Evaluator<'a> {
 }
 
 fn is_document_title(target: &Expr) -> bool {
-    target.as_member().is_some_and(|(owner, name)| owner.name() == Some("document") && name == "title")
+    target
+        .as_member()
+        .is_some_and(|(owner, name)| owner.name() == Some("document") && name == "title")
 }

@@ -115,7 +115,8 @@ impl<'a> Evaluator<'a> {
         // A package's settings may lie in a file of its own name, where a base URL finds them.
         let project = self.world.project;
         let is_namesake = project.app_of(from).file(source) == project.resolve(from, source);
-        let is_modelled = || self.world.frameworks.iter().any(|own| own.modules().contains(&source));
+        let is_modelled =
+            || self.world.frameworks.iter().any(|own| own.modules().contains(&source));
         let is_package = is_modelled() && is_namesake;
         let import = Import { from, module: source, name };
         self.ask(from, |framework, this| framework.generated(this, import))

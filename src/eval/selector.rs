@@ -29,7 +29,8 @@ impl Selector<'_> {
             classes.iter().any(|seen| seen == own || (own.ends_with('_') && seen.starts_with(own)))
         };
         self.0.split(',').any(|selector| {
-            let (own_tag, name) = selector.split_at(selector.find(['.', '#']).unwrap_or(selector.len()));
+            let (own_tag, name) =
+                selector.split_at(selector.find(['.', '#']).unwrap_or(selector.len()));
             let has_name = match name.split_at_checked(1) {
                 Some(("#", own)) => id == Some(own),
                 Some((_, own)) => has_class(own),

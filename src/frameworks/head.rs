@@ -87,7 +87,9 @@ pub(super) fn from_options<'a>(vm: &Evaluator<'a>, options: Value<'a>) -> Value<
 /// What a site generator's theme puts into the head for a document, before the site's own name.
 pub(super) fn of_theme<'a>(vm: &Evaluator<'a>, front_matter: Value<'a>) -> Value<'a> {
     let tags = vm.lazy(move |vm| {
-        let [own, description] = ["title", "description"].map(|name| vm.assume(Assumption::Theme, vm.lazy(move |vm| vm.member(front_matter, name))));
+        let [own, description] = ["title", "description"].map(|name| {
+            vm.assume(Assumption::Theme, vm.lazy(move |vm| vm.member(front_matter, name)))
+        });
         let bar = vm.computed(" | ", 0);
         let whole = vm.either([own, vm.concat([own, bar, Value::UNKNOWN])]);
         let mut tags = vec![title(vm, whole)];
@@ -112,7 +114,9 @@ fn tags<'a>(vm: &mut Evaluator<'a>, options: Value<'a>) -> Value<'a> {
         tags.push(vm.node(TITLE_TEMPLATE, None, vm.object(&[(CHILDREN, template)])));
     }
     for (key, name) in SEO_OPTIONS {
-        let grouped = key.split_once(':').map(|(group, field)| [if group == "og" { "openGraph" } else { group }, field]);
+        let grouped = key
+            .split_once(':')
+            .map(|(group, field)| [if group == "og" { "openGraph" } else { group }, field]);
         let text = match (option(vm, &[name]), grouped) {
             (Value::Null, Some(names)) => option(vm, &names),
             (text, _) => text,

@@ -61,7 +61,8 @@ fn asked(entry: &Value, fuller: &Value, op: &Value, page: Option<&str>) -> Asked
 fn identity(entry: &Value, op: &Value) -> String {
     let mut parts =
         vec![&entry["id"], &entry["pageUrl"], &op["ref"], &op["originalText"], &op["newText"]];
-    let others = ["selector", "attribute", "chosen", "translations"].iter().filter_map(|key| op.get(key));
+    let others =
+        ["selector", "attribute", "chosen", "translations"].iter().filter_map(|key| op.get(key));
     parts.extend(others.filter(|value| *value != ""));
     digest::short(json!(parts).to_string())
 }

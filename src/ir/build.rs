@@ -9,7 +9,8 @@ use crate::text::{self, Dialect, Form};
 impl Literal {
     /// Whether it stands between an element's own tags, and so is no value of the program.
     pub fn is_markup(&self) -> bool {
-        matches!(self.form, Form::Markup(_) | Form::Markdown { .. } | Form::Template(_)) && self.key.is_none()
+        matches!(self.form, Form::Markup(_) | Form::Markdown { .. } | Form::Template(_))
+            && self.key.is_none()
     }
 
     /// Whether it is a string in code, and no text or attribute of markup.

@@ -27,14 +27,19 @@ pub(super) fn arrivals_in_head<'a>(
     target: request::Target,
 ) -> Vec<(Arrival<'a>, Mount)> {
     let meta = if let request::Target::Meta(key) = target { Some(key) } else { None };
-    let heads: Vec<_> = roots.iter().map(|root| (evaluator.head(root.view, meta), root.mount)).collect();
+    let heads: Vec<_> =
+        roots.iter().map(|root| (evaluator.head(root.view, meta), root.mount)).collect();
     // An app replaces the title of the document that it is mounted in, and adds to its `meta`.
     let mut apps = heads.iter().filter(|(_, mount)| *mount == Mount::App).peekable();
-    let is_replaced = meta.is_none() && apps.peek().is_some() && apps.all(|(head, _)| head.is_final);
+    let is_replaced =
+        meta.is_none() && apps.peek().is_some() && apps.all(|(head, _)| head.is_final);
     let mut arrivals = Vec::new();
-    for (head, mount) in heads.iter().filter(|(_, mount)| !(is_replaced && *mount == Mount::Document)) {
+    for (head, mount) in
+        heads.iter().filter(|(_, mount)| !(is_replaced && *mount == Mount::Document))
+    {
         for &view in &head.texts {
-            let arrival = Arrival { view, target: Target::Text(view), trail: Trail::default(), is_own: true };
+            let arrival =
+                Arrival { view, target: Target::Text(view), trail: Trail::default(), is_own: true };
             arrivals.push((arrival, *mount));
         }
     }

@@ -90,9 +90,10 @@ impl<'a> Locator<'a> {
     pub fn locate(&mut self, op: &Op) -> Inquiry<'a> {
         let world = self.evaluator.world;
         match self.search(op, op, |search| search.chosen().unwrap_or_else(|| search.choose())) {
-            Ok((Choice { winner, rivals }, ways)) => {
-                Inquiry { verdict: refusal::verdict(world, op, &self.routed, winner, &rivals, &ways), rivals }
-            }
+            Ok((Choice { winner, rivals }, ways)) => Inquiry {
+                verdict: refusal::verdict(world, op, &self.routed, winner, &rivals, &ways),
+                rivals,
+            },
             Err(refusal) => Inquiry { verdict: Err(refusal), rivals: Vec::new() },
         }
     }
@@ -210,7 +211,13 @@ impl<'a> Search<'_, 'a> {
 
     fn meet_head(&mut self, roots: &[Root<'a>]) {
         for (arrival, mount) in attribute::arrivals_in_head(self.evaluator, roots, self.op.target) {
-            self.ways.extend(way::ways(self.evaluator, self.op, &arrival, mount, Tolerance::Strict));
+            self.ways.extend(way::ways(
+                self.evaluator,
+                self.op,
+                &arrival,
+                mount,
+                Tolerance::Strict,
+            ));
         }
     }
 
@@ -283,7 +290,9 @@ impl<'a> Search<'_, 'a> {
                 aligner.start_at_root(*root);
                 for arrival in aligner.finish() {
                     let arrival = match self.op.target {
-                        Target::Attribute(name) => attribute::arrival_at(self.evaluator, arrival, name),
+                        Target::Attribute(name) => {
+                            attribute::arrival_at(self.evaluator, arrival, name)
+                        }
                         _ => Some(arrival),
                     };
                     let Some(arrival) = arrival else { continue };

@@ -61,7 +61,8 @@ impl Causes<'_> {
 
     /// What keeps the winner from being written.
     fn against(&self, way: &Way, rivals: &[(Way, Option<Ruling>)]) -> Option<Refusal> {
-        let (Self { world: World { project, .. }, op, .. }, origin) = (*self, way.finding.origin()?);
+        let (Self { world: World { project, .. }, op, .. }, origin) =
+            (*self, way.finding.origin()?);
         if let Some(chosen) = op.chosen.as_ref().filter(|_| !way.is_chosen) {
             let reason = format!("{chosen} is no place that could render {}", quoted(&op.old));
             return Some(self.refusal(Code::NotFound, reason, [origin]));

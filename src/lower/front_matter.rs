@@ -39,7 +39,9 @@ pub(super) fn read(lowerer: &mut Lowerer, range: Range<usize>) -> (Expr, Range<u
         Format::Yaml => yaml::value(lowerer, data),
         Format::Toml => toml::value(lowerer, data),
         Format::Json => json::value(lowerer, data),
-        Format::Script if is_object => Ok(script::expression(lowerer, data, Host::File, Vec::new())),
+        Format::Script if is_object => {
+            Ok(script::expression(lowerer, data, Host::File, Vec::new()))
+        }
         Format::Script => {
             let body = script::program(lowerer, data, script::Grammar::JavaScript, Host::File);
             let names = body.iter().flat_map(|statement| statement.names());

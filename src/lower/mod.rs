@@ -39,7 +39,10 @@ pub(crate) enum Language {
     Markdown(Features),
     Toml,
     /// A server template, whose output is HTML or else Markdown.
-    Template { syntax: Syntax, is_markdown: bool },
+    Template {
+        syntax: Syntax,
+        is_markdown: bool,
+    },
     /// A template in a language that is not read.
     Unread,
     /// A page that a build has made of other files, and that holds no copy of its own.

@@ -56,7 +56,8 @@ impl Document<'_, '_> {
         ];
         let literal = styles.into_iter().find_map(|(quote, form)| {
             let inside = raw.strip_prefix(quote)?.strip_suffix(quote)?;
-            let inside = if quote.len() > 1 { inside.trim_start_matches(['\r', '\n']) } else { inside };
+            let inside =
+                if quote.len() > 1 { inside.trim_start_matches(['\r', '\n']) } else { inside };
             Some(self.lowerer.literal(self.lowerer.range_of(inside), form))
         });
         // Where the two readings differ, the parser's is the one that the page shows.

@@ -133,7 +133,8 @@ pub(super) fn is_in_tooling(path: &Path) -> bool {
 /// Hidden folders hold caches and settings, but for those of some site generators.
 fn is_tooling(name: &str) -> bool {
     matches!(name, "node_modules" | "_site")
-        || (name.starts_with('.') && !matches!(name, ".vuepress" | ".vitepress" | ".eleventy.js" | ".eleventy.cjs"))
+        || (name.starts_with('.')
+            && !matches!(name, ".vuepress" | ".vitepress" | ".eleventy.js" | ".eleventy.cjs"))
 }
 
 fn is_copy(path: &str) -> bool {

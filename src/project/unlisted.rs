@@ -21,7 +21,8 @@ impl Project {
     pub fn read(&self, path: &str) -> String {
         let (path, mut bytes) = (self.root.join(path), Vec::new());
         if fs::symlink_metadata(&path).is_ok_and(|metadata| metadata.is_file()) {
-            _ = fs::File::open(path).and_then(|file| file.take(limits::FILE_BYTES as u64).read_to_end(&mut bytes));
+            _ = fs::File::open(path)
+                .and_then(|file| file.take(limits::FILE_BYTES as u64).read_to_end(&mut bytes));
         }
         String::from_utf8_lossy(&bytes).into_owned()
     }

@@ -64,7 +64,12 @@ impl Renaming {
 }
 
 /// Works out the rename, and writes nothing.
-pub(crate) fn preview(project: &mut Project, old: &str, new: &str, progress: &Progress<'_>) -> Result<Renaming, Error> {
+pub(crate) fn preview(
+    project: &mut Project,
+    old: &str,
+    new: &str,
+    progress: &Progress<'_>,
+) -> Result<Renaming, Error> {
     let op = Op { old: squash(old), new: squash(new), ..Op::default() };
     let asked = Asked::new(old, new, String::new(), Ok(op));
     let op = asked.op().map_err(|refusal| Error::Rename(refusal.reason.clone()))?;
@@ -85,7 +90,12 @@ pub(crate) fn preview(project: &mut Project, old: &str, new: &str, progress: &Pr
 }
 
 /// Makes the rename, as one write.
-pub(crate) fn apply(root: &Path, old: &str, new: &str, progress: &Progress<'_>) -> Result<Renaming, Error> {
+pub(crate) fn apply(
+    root: &Path,
+    old: &str,
+    new: &str,
+    progress: &Progress<'_>,
+) -> Result<Renaming, Error> {
     let mut lock = Lock::take(root)?;
     let mut replans = 0;
     loop {
@@ -99,7 +109,11 @@ pub(crate) fn apply(root: &Path, old: &str, new: &str, progress: &Progress<'_>) 
                 renaming.notes.append(&mut lock.notes);
                 return Ok(renaming);
             }
-            Err(Stop::Refused(refusal)) if refusal.code == Code::Changed && replans < limits::REPLANS => replans += 1,
+            Err(Stop::Refused(refusal))
+                if refusal.code == Code::Changed && replans < limits::REPLANS =>
+            {
+                replans += 1
+            }
             Err(Stop::Refused(refusal)) => return Err(Error::Rename(refusal.reason)),
             Err(Stop::Fault(error)) => return Err(error),
         }
@@ -125,7 +139,9 @@ impl<'a> Survey<'_, 'a> {
         let rewrites = rewrite::rewrites_in_place(self.world, &changes);
         for ((standing, sites), rewrite) in standings.into_iter().zip(rewrites) {
             let rewrite = rewrite.map_err(|refusal| refusal.reason);
-            match rewrite.and_then(|rewrite| standing.admit(rewrite.reach).map(|()| rewrite).map_err(String::from)) {
+            match rewrite.and_then(|rewrite| {
+                standing.admit(rewrite.reach).map(|()| rewrite).map_err(String::from)
+            }) {
                 Ok(rewrite) => self.proposals.push((rewrite, sites)),
                 Err(reason) => self.leave(sites, &reason),
             }
@@ -136,9 +152,12 @@ impl<'a> Survey<'_, 'a> {
     fn add_file(&mut self, file: FileId, found: &mut Vec<(Change<'a>, (Standing, Vec<Site>))>) {
         let project = self.world.project;
         let text = project.text(file).unwrap_or_default();
-        let mut outside: Vec<_> = self.name.occurrences(text).map(|range| Site::new(file, range)).collect();
+        let mut outside: Vec<_> =
+            self.name.occurrences(text).map(|range| Site::new(file, range)).collect();
         let module = match project.module(file) {
-            Ok(_) if is_generated(text) || project.is_compiled(file) => return self.leave(outside, "the file is generated"),
+            Ok(_) if is_generated(text) || project.is_compiled(file) => {
+                return self.leave(outside, "the file is generated");
+            }
             Ok(_) if project.is_about_the_code(file) => {
                 return self.leave(outside, "the file is about the code, and no page");
             }
@@ -148,7 +167,9 @@ impl<'a> Survey<'_, 'a> {
                 return self.leave(outside, &format!("the file cannot be read: {cause}"));
             }
         };
-        for (literal, standing) in places::literals(project, file, module, |value| self.name.is_in(value)) {
+        for (literal, standing) in
+            places::literals(project, file, module, |value| self.name.is_in(value))
+        {
             outside.retain(|site| !literal.site.contains(*site));
             let (mut edits, mut ranges) = (Vec::new(), Vec::new());
             for range in self.name.occurrences(&literal.value) {
@@ -162,7 +183,10 @@ impl<'a> Survey<'_, 'a> {
             }
             if !edits.is_empty() {
                 let (extent, is_markup) = (0..literal.value.len(), standing == Standing::Markup);
-                found.push((Change { literal, extent, edits, is_markup, shown_by: None }, (standing, sites_of(project, literal, &ranges))));
+                found.push((
+                    Change { literal, extent, edits, is_markup, shown_by: None },
+                    (standing, sites_of(project, literal, &ranges)),
+                ));
             }
         }
         let reason = match project.language(file) {
@@ -179,7 +203,8 @@ impl<'a> Survey<'_, 'a> {
     /// Verifies the proposals together.
     fn settle(self, op: &Op) -> Renaming {
         let Self { world, name, proposals, mut left } = self;
-        let mut entries: Vec<_> = proposals.iter().map(|(rewrite, _)| Ok(vec![(op, rewrite)])).collect();
+        let mut entries: Vec<_> =
+            proposals.iter().map(|(rewrite, _)| Ok(vec![(op, rewrite)])).collect();
         let verified = rewrite::settle(world, &mut entries);
         let (mut renamed, mut written, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         for ((rewrite, sites), entry) in proposals.iter().zip(entries) {
@@ -187,20 +212,30 @@ impl<'a> Survey<'_, 'a> {
                 Ok(_) => {
                     renamed.extend_from_slice(sites);
                     written.extend(rewrite.writes.iter().skip(1).map(|write| write.site()));
-                    notes.extend(rewrite.notes.iter().filter(|_| rewrite.also_at.is_empty()).cloned());
+                    notes.extend(
+                        rewrite.notes.iter().filter(|_| rewrite.also_at.is_empty()).cloned(),
+                    );
                 }
-                Err(refusal) => left.extend(sites.iter().map(|site| (*site, refusal.reason.clone()))),
+                Err(refusal) => {
+                    left.extend(sites.iter().map(|site| (*site, refusal.reason.clone())))
+                }
             }
         }
         // A key is no copy, but it has been renamed with the text that looks it up.
-        let keys = left.extract_if(.., |(site, _)| written.iter().any(|key: &Site| key.contains(*site)));
+        let keys =
+            left.extract_if(.., |(site, _)| written.iter().any(|key: &Site| key.contains(*site)));
         renamed.extend(keys.map(|(site, _)| site));
         renamed.sort_unstable();
         left.sort();
 
         let project = world.project;
         let describe = |site: Site, reason| {
-            Occurrence::new(project.path(site.file), project.text(site.file).unwrap_or_default(), site.range(), reason)
+            Occurrence::new(
+                project.path(site.file),
+                project.text(site.file).unwrap_or_default(),
+                site.range(),
+                reason,
+            )
         };
         let left = left.into_iter().map(|(site, reason)| describe(site, Some(reason)));
         Renaming {
@@ -214,10 +249,15 @@ impl<'a> Survey<'_, 'a> {
 }
 
 /// Where these ranges of a literal's value stand in its file.
-fn sites_of<'r>(project: &Project, literal: &Literal, ranges: impl IntoIterator<Item = &'r Range<usize>>) -> Vec<Site> {
+fn sites_of<'r>(
+    project: &Project,
+    literal: &Literal,
+    ranges: impl IntoIterator<Item = &'r Range<usize>>,
+) -> Vec<Site> {
     let decoded = decode_with_map(literal.form, project.source(literal.site));
     let start = literal.site.range().start;
-    let site = |range: Range<usize>| Site::new(literal.site.file, start + range.start..start + range.end);
+    let site =
+        |range: Range<usize>| Site::new(literal.site.file, start + range.start..start + range.end);
     ranges.into_iter().map(|range| site(decoded.source_of(range))).collect()
 }
 
@@ -225,13 +265,19 @@ fn sites_of<'r>(project: &Project, literal: &Literal, ranges: impl IntoIterator<
 fn in_other_files(project: &Project, name: &Name<'_>) -> Vec<Occurrence> {
     let reason_for = |path: &str| match path.rsplit_once('.')?.1.to_ascii_lowercase() {
         _ if Language::of(path).is_some() => None,
-        extension if OTHER_TEXT.contains(&&*extension) => Some("copyback writes no file of this kind"),
-        _ => unread::Language::of(path).map(|_| "copyback does not evaluate this language; try `edit --confirm`"),
+        extension if OTHER_TEXT.contains(&&*extension) => {
+            Some("copyback writes no file of this kind")
+        }
+        _ => unread::Language::of(path)
+            .map(|_| "copyback does not evaluate this language; try `edit --confirm`"),
     };
     let mut found = Vec::new();
     for (path, reason) in project::list_by(project.root(), reason_for) {
         let text = project::read_text(project.root(), &path).unwrap_or_default();
-        found.extend(name.occurrences(&text).map(|range| Occurrence::new(&path, &text, range, Some(reason.to_owned()))));
+        found.extend(
+            name.occurrences(&text)
+                .map(|range| Occurrence::new(&path, &text, range, Some(reason.to_owned()))),
+        );
     }
     found
 }
@@ -240,9 +286,13 @@ impl Occurrence {
     fn new(path: &str, text: &str, range: Range<usize>, reason: Option<String>) -> Self {
         const AROUND: usize = 30;
         let line = 1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..range.start]).count();
-        let before = &text[text.floor_char_boundary(range.start.saturating_sub(AROUND))..range.start];
+        let before =
+            &text[text.floor_char_boundary(range.start.saturating_sub(AROUND))..range.start];
         let after = &text[range.end..text.floor_char_boundary(range.end + AROUND)];
-        let (before, after) = (before.rsplit('\n').next().unwrap_or_default(), after.lines().next().unwrap_or_default());
+        let (before, after) = (
+            before.rsplit('\n').next().unwrap_or_default(),
+            after.lines().next().unwrap_or_default(),
+        );
         let excerpt = squash(&format!("{before}{}{after}", &text[range]));
         Self { place: Place { file: path.to_owned(), line }, excerpt, reason }
     }

@@ -28,15 +28,22 @@ impl<'a> Name<'a> {
     }
 
     /// The places of the old name. From "Acme" to "Acme Labs", those that say so already are none.
-    pub fn occurrences<'t>(&self, text: &'t str) -> impl Iterator<Item = Range<usize>> + use<'a, 't> {
+    pub fn occurrences<'t>(
+        &self,
+        text: &'t str,
+    ) -> impl Iterator<Item = Range<usize>> + use<'a, 't> {
         let holds_old = phrases(self.new, self.old).next().is_some();
         let done: Vec<_> = if holds_old { phrases(text, self.new).collect() } else { Vec::new() };
-        phrases(text, self.old).filter(move |found| !done.iter().any(|new| new.contains(&found.start)))
+        phrases(text, self.old)
+            .filter(move |found| !done.iter().any(|new| new.contains(&found.start)))
     }
 }
 
 /// Where `phrase` stands in `text`, with any spaces between its words, and no letter touching it.
-fn phrases<'p, 't>(text: &'t str, phrase: &'p str) -> impl Iterator<Item = Range<usize>> + use<'p, 't> {
+fn phrases<'p, 't>(
+    text: &'t str,
+    phrase: &'p str,
+) -> impl Iterator<Item = Range<usize>> + use<'p, 't> {
     let (first, others) = phrase.split_once(' ').unwrap_or((phrase, ""));
     let mut done = 0;
     text.match_indices(first).filter_map(move |(start, _)| {

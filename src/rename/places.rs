@@ -14,7 +14,8 @@ use crate::text::{Dialect, Edit, Form, Hunk, changed_words, escaped, is_space};
 /// Elements whose text is a sample of code.
 const CODE: [&str; 4] = ["code", "pre", "kbd", "samp"];
 /// The `meta` elements that name a site or its maker.
-const NAMING_META: [&str; 4] = ["og:site_name", "application-name", "apple-mobile-web-app-title", "author"];
+const NAMING_META: [&str; 4] =
+    ["og:site_name", "application-name", "apple-mobile-web-app-title", "author"];
 /// Signs that some translation library reads in a message.
 const MESSAGE_SIGNS: [char; 7] = ['{', '}', '<', '|', '@', '$', '%'];
 
@@ -78,18 +79,35 @@ fn add_props<'m>(element: &'m Element, add: &mut impl FnMut(&'m Literal, Standin
         Some(&*prop.value().as_text()?.value)
     };
     let is_copy = |name: &str| match name {
-        "value" => matches!(value_of("type"), Some("submit" | "button" | "reset")) && value_of("name").is_none(),
-        "content" => value_of("name").or(value_of("property")).is_some_and(|key| COPY_META.contains(&key) || NAMING_META.contains(&key)),
+        "value" => {
+            matches!(value_of("type"), Some("submit" | "button" | "reset"))
+                && value_of("name").is_none()
+        }
+        "content" => value_of("name")
+            .or(value_of("property"))
+            .is_some_and(|key| COPY_META.contains(&key) || NAMING_META.contains(&key)),
         _ => COPY_ATTRIBUTES.contains(&name),
     };
     for prop in &element.props {
         match (prop.name(), prop.value().as_text()) {
-            (Some(CHILDREN), _) if CODE.contains(&&**tag) => prop.value().walk(&mut |inner: &'m Expr| {
-                inner.as_text().into_iter().for_each(|it| add(it, Standing::Other("it is in a sample of code")));
-            }),
-            (Some(name), Some(literal)) if matches!(literal.form, Form::Attribute(..)) && name != CHILDREN => {
-                let other = Standing::Other("it is in an attribute that holds no words, such as a class or an address");
-                add(literal, if is_copy(&name.to_ascii_lowercase()) { Standing::Markup } else { other });
+            (Some(CHILDREN), _) if CODE.contains(&&**tag) => {
+                prop.value().walk(&mut |inner: &'m Expr| {
+                    inner
+                        .as_text()
+                        .into_iter()
+                        .for_each(|it| add(it, Standing::Other("it is in a sample of code")));
+                })
+            }
+            (Some(name), Some(literal))
+                if matches!(literal.form, Form::Attribute(..)) && name != CHILDREN =>
+            {
+                let other = Standing::Other(
+                    "it is in an attribute that holds no words, such as a class or an address",
+                );
+                add(
+                    literal,
+                    if is_copy(&name.to_ascii_lowercase()) { Standing::Markup } else { other },
+                );
             }
             _ => {}
         }
@@ -98,11 +116,18 @@ fn add_props<'m>(element: &'m Element, add: &mut impl FnMut(&'m Literal, Standin
 
 impl Standing {
     /// The edits of the literal's value that put `new` at `range`, or why it must not go there.
-    pub fn edits(self, literal: &Literal, range: &Range<usize>, new: &str) -> Result<Vec<Edit>, &'static str> {
+    pub fn edits(
+        self,
+        literal: &Literal,
+        range: &Range<usize>,
+        new: &str,
+    ) -> Result<Vec<Edit>, &'static str> {
         let (before, after) = (&literal.value[..range.start], &literal.value[range.end..]);
         match self {
             Self::Other(reason) => return Err(reason),
-            _ if is_in_address(before, after) => return Err("it is part of an address or a file's name"),
+            _ if is_in_address(before, after) => {
+                return Err("it is part of an address or a file's name");
+            }
             Self::Markup => {}
             Self::Message if new.contains(MESSAGE_SIGNS) => {
                 return Err("the new name has a sign that a translation library may read");
@@ -118,7 +143,11 @@ impl Standing {
             Some(Edit::new(whole.range, text).shifted(range.start))
         };
         let hunks = changed_words(&literal.value[range.clone()], new, |_| false);
-        hunks.into_iter().map(spell).collect::<Option<_>>().ok_or("the new name cannot be spelled there")
+        hunks
+            .into_iter()
+            .map(spell)
+            .collect::<Option<_>>()
+            .ok_or("the new name cannot be spelled there")
     }
 
     /// Whether a literal that the audit has no objection to is copy.
@@ -139,7 +168,9 @@ fn is_in_address(before: &str, after: &str) -> bool {
     let is_break = |char: char| is_space(char) || "<>\"'()".contains(char) || char >= '\u{2000}';
     let start = before.rsplit(is_break).next().unwrap_or_default();
     let end = after.split(is_break).next().unwrap_or_default();
-    let goes_on = |rest: &str| rest.starts_with(|char: char| char.is_ascii_lowercase() || char.is_ascii_digit());
+    let goes_on = |rest: &str| {
+        rest.starts_with(|char: char| char.is_ascii_lowercase() || char.is_ascii_digit())
+    };
     let is_name = |rest: &str| rest.ends_with(|char: char| char.is_ascii_alphanumeric());
     start.contains("://")
         || start.starts_with(['/', '#', '@'])
@@ -151,14 +182,16 @@ fn is_in_address(before: &str, after: &str) -> bool {
 
 /// The form of a place in a string, if that string is HTML.
 fn html_at(before: &str, after: &str) -> Result<Option<Form>, &'static str> {
-    let is_tag = |rest: &&str| rest.starts_with(|char: char| char.is_ascii_alphabetic() || char == '/');
+    let is_tag =
+        |rest: &&str| rest.starts_with(|char: char| char.is_ascii_alphabetic() || char == '/');
     let Some(tag) = before.split('<').skip(1).filter(is_tag).last() else {
         let has_tag = after.split('<').skip(1).filter(is_tag).any(|rest| rest.contains('>'));
         return Ok(has_tag.then_some(Form::Markup(Dialect::Html)));
     };
     let name = tag.split(|char: char| is_space(char) || char == '>').next().unwrap_or_default();
     if tag.contains('>') {
-        let is_code = CODE.iter().chain(&["script", "style"]).any(|code| code.eq_ignore_ascii_case(name));
+        let is_code =
+            CODE.iter().chain(&["script", "style"]).any(|code| code.eq_ignore_ascii_case(name));
         return if is_code { Err("it is in code") } else { Ok(Some(Form::Markup(Dialect::Html))) };
     }
     let is_open = |quote: &char| {
@@ -166,6 +199,9 @@ fn html_at(before: &str, after: &str) -> Result<Option<Form>, &'static str> {
         let name = attribute.strip_suffix('=').and_then(|it| it.rsplit(is_space).next());
         name.is_some_and(|name| name != "value" && COPY_ATTRIBUTES.contains(&name))
     };
-    let quote = ['"', '\''].into_iter().find(is_open).ok_or("it is in a tag, and no attribute that holds words")?;
+    let quote = ['"', '\'']
+        .into_iter()
+        .find(is_open)
+        .ok_or("it is in a tag, and no attribute that holds words")?;
     Ok(Some(Form::Attribute(Dialect::Html, Some(quote))))
 }

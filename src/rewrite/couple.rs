@@ -193,7 +193,8 @@ impl<'a> Flow<'a> {
             }
             _ => None,
         });
-        let sinks = sinks.filter(|(sink, _)| audit.reach == Reach::Shown || !way.may_pass_through(*sink));
+        let sinks =
+            sinks.filter(|(sink, _)| audit.reach == Reach::Shown || !way.may_pass_through(*sink));
         let (breaking, computing): (Vec<_>, Vec<_>) = sinks.partition(|(sink, _)| {
             !is_number || matches!(sink, Sink::Address | Sink::Name | Sink::Clash | Sink::Lookup)
         });

@@ -25,8 +25,8 @@ use crate::text::Form;
 pub(crate) use guard::admit;
 pub(crate) use replacement::Replacement;
 pub(crate) use settle::{settle, shares};
-pub(crate) use translations::Languages;
 pub(crate) use showing::Reach;
+pub(crate) use translations::Languages;
 pub(crate) use verified::{FileChange, Share, Verified};
 
 /// All that one op changes.

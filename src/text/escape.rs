@@ -87,9 +87,9 @@ fn spelling(form: Form, char: char, around: &Around) -> Spelling {
         | Form::Po
         | Form::Php(_)
         | Form::Toml { .. }
-| Form::Template(_)
-| Form::Quoted(..)
-| Form::Plain => Spelling::Itself,
+        | Form::Template(_)
+        | Form::Quoted(..)
+        | Form::Plain => Spelling::Itself,
     }
 }
 

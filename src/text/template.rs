@@ -107,7 +107,8 @@ impl Syntax {
     /// Whether code starts at `rest`, or could once the text stands in its place.
     pub(super) fn may_start_code(self, before: &str, rest: &str) -> bool {
         self.is_directive(before, rest)
-            || (self == Self::Blade && (rest == "@" || rest.starts_with("@{") || rest.starts_with("@@")))
+            || (self == Self::Blade
+                && (rest == "@" || rest.starts_with("@{") || rest.starts_with("@@")))
             || self.marks().iter().any(|mark| {
                 rest.starts_with(mark) || (mark.starts_with(rest) && rest.starts_with(['{', '\\']))
             })

@@ -100,8 +100,10 @@ impl Drop for Editor {
 /// A page that has just been loaded, with a paragraph for each text.
 pub fn view(texts: &[&str]) -> Value {
     let paragraphs = (1..=texts.len()).map(|nth| json!({ "parent": 0, "tag": "p", "nth": nth }));
-    let elements: Vec<_> = [json!({ "tag": "body", "nth": 1 })].into_iter().chain(paragraphs).collect();
-    let texts: Vec<_> = (1..).zip(texts).map(|(at, text)| json!({ "element": at, "text": text })).collect();
+    let elements: Vec<_> =
+        [json!({ "tag": "body", "nth": 1 })].into_iter().chain(paragraphs).collect();
+    let texts: Vec<_> =
+        (1..).zip(texts).map(|(at, text)| json!({ "element": at, "text": text })).collect();
     let since = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() as u64 + 1;
     json!({ "url": "/", "since": since, "elements": elements, "texts": texts })
 }

@@ -87,7 +87,10 @@ fn checks_and_the_fallback_work_as_for_apply() {
     let fallback = r#"grep -q Cake && echo '{"edits":[{"file":"menu.html","search":"Cake","replace":"Pie"}]}'"#;
     let editor = Editor::start(&project, &["--check", "--fallback", fallback]);
 
-    assert_eq!(editor.ask("save", save(&view(&["Tea"]), 0, "Bad"))["reason"]["code"], "check_failed");
+    assert_eq!(
+        editor.ask("save", save(&view(&["Tea"]), 0, "Bad"))["reason"]["code"],
+        "check_failed"
+    );
     assert_ne!(verdict(&editor, "Cake")["state"], "locked");
     assert_eq!(editor.ask("save", save(&view(&["Cake"]), 0, "Pie"))["files"], json!(["menu.html"]));
     assert_eq!(project.read("index.html"), "<p>Tea</p>");

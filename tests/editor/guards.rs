@@ -34,7 +34,9 @@ fn it_answers_only_to_a_loopback_host() {
     for host in ["localhost:1", "127.0.0.1", "[::1]:1", "shop.localhost:1", "LOCALHOST"] {
         assert_eq!(status(host), 200, "{host}");
     }
-    for host in ["shop.example", "localhost.example", "127.0.0.1.example", "shop.example@localhost", ""] {
+    for host in
+        ["shop.example", "localhost.example", "127.0.0.1.example", "shop.example@localhost", ""]
+    {
         assert_eq!(status(host), 403, "{host}");
     }
     let rebound = ["Host: shop.example", "Origin: http://shop.example"];
@@ -84,7 +86,8 @@ fn a_write_needs_this_runs_token_and_the_editors_own_origin() {
 
 #[test]
 fn another_site_cannot_read_the_token() {
-    let open_to_all = page("<p>Tea</p>").replacen("\r\n", "\r\nAccess-Control-Allow-Origin: *\r\n", 1);
+    let open_to_all =
+        page("<p>Tea</p>").replacen("\r\n", "\r\nAccess-Control-Allow-Origin: *\r\n", 1);
     let (site, project) = (Site::answering(open_to_all), Project::new(&[]));
     let editor = Editor::start(&project, &[&site.url()]);
     let token = editor.token().split_off("X-Copyback-Token: ".len());
@@ -98,7 +101,8 @@ fn another_site_cannot_read_the_token() {
             assert!(!answer.head.contains("access-control-allow"));
         }
     }
-    for answer in [editor.get(script), editor.get(&script.replace("boot", "api")), editor.get("/")] {
+    for answer in [editor.get(script), editor.get(&script.replace("boot", "api")), editor.get("/")]
+    {
         assert_eq!(answer.status, 200);
         assert!(!answer.body.contains(&token) && !answer.head.contains(&token));
     }
@@ -158,7 +162,10 @@ fn as_a_file_server_it_gives_nothing_hidden_or_outside_the_root() {
 fn a_body_past_the_limit_is_refused() {
     let (project, editor) = tea_shop();
     let answer = editor.post("save", &save(&view(&["Tea"]), 0, &"a".repeat(16 << 20)));
-    assert_eq!((answer.status, &*answer.body), (413, "The request is over the limit of 16777216 bytes."));
+    assert_eq!(
+        (answer.status, &*answer.body),
+        (413, "The request is over the limit of 16777216 bytes.")
+    );
     let long_text = save(&view(&["Tea"]), 0, &"a".repeat(65 << 10));
     assert_eq!(editor.ask("save", long_text)["reason"]["code"], "limit");
     assert_eq!(project.read("index.html"), PAGE);
@@ -167,7 +174,9 @@ fn a_body_past_the_limit_is_refused() {
 #[test]
 fn a_view_that_does_not_hold_together_is_refused() {
     let (_project, editor) = tea_shop();
-    for (pointer, value) in [("/elements/1/parent", 1), ("/elements/1/parent", 9), ("/texts/0/element", 9)] {
+    for (pointer, value) in
+        [("/elements/1/parent", 1), ("/elements/1/parent", 9), ("/texts/0/element", 9)]
+    {
         let mut broken = view(&["Tea"]);
         *broken.pointer_mut(pointer).unwrap() = json!(value);
         let verdicts = editor.ask("verdicts", json!({ "view": broken, "texts": [0, 7] }));

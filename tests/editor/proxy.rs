@@ -149,7 +149,9 @@ fn a_socket_carries_bytes_both_ways() {
 fn a_form_looks_as_if_it_came_from_the_site_and_its_redirect_leads_back() {
     let site = Site::talking(|stream| {
         let (form, port) = (read_until(stream, "=2"), stream.local_addr().unwrap().port());
-        let head = format!("Location: http://localhost:{port}/done?{form}\r\nSet-Cookie: a=1\r\nSet-Cookie: b=2");
+        let head = format!(
+            "Location: http://localhost:{port}/done?{form}\r\nSet-Cookie: a=1\r\nSet-Cookie: b=2"
+        );
         write!(stream, "HTTP/1.1 303 See Other\r\n{head}\r\nContent-Length: 0\r\n\r\n").unwrap();
     });
     let (_project, editor) = site.editor();
@@ -157,7 +159,12 @@ fn a_form_looks_as_if_it_came_from_the_site_and_its_redirect_leads_back() {
     let answer = editor.send("POST /order", &[&editor.origin(), &referer, "Cookie: c=3"], "cups=2");
 
     let (url, port) = (site.url(), site.port);
-    for header in [format!("origin: {url}"), format!("referer: {url}/shop"), format!("host: 127.0.0.1:{port}"), "cookie: c=3".into()] {
+    for header in [
+        format!("origin: {url}"),
+        format!("referer: {url}/shop"),
+        format!("host: 127.0.0.1:{port}"),
+        "cookie: c=3".into(),
+    ] {
         assert!(site.heard().contains(&format!("\n{header}\r")), "{}", site.heard());
     }
     assert!(answer.head.contains(&format!("location: http://{}/done?cups=2", editor.host)));
@@ -182,10 +189,21 @@ fn a_page_says_that_the_server_is_down_and_asks_again() {
 
 #[test]
 fn plain_files_are_served_as_a_static_host_would() {
-    let files = [("index.html", "home"), ("café/index.html", "folder"), ("a.html", "bare"), ("404.html", "lost"), ("a.js", "")];
+    let files = [
+        ("index.html", "home"),
+        ("café/index.html", "folder"),
+        ("a.html", "bare"),
+        ("404.html", "lost"),
+        ("a.js", ""),
+    ];
     let project = Project::new(&files);
     let editor = Editor::start(&project, &[]);
-    for (path, status, body) in [("/?a", 200, "home"), ("/caf%C3%A9/", 200, "folder"), ("/a", 200, "bare"), ("/b", 404, "lost")] {
+    for (path, status, body) in [
+        ("/?a", 200, "home"),
+        ("/caf%C3%A9/", 200, "folder"),
+        ("/a", 200, "bare"),
+        ("/b", 404, "lost"),
+    ] {
         let answer = editor.get(path);
         assert_eq!((answer.status, &*answer.body), (status, body));
     }

@@ -48,6 +48,9 @@ fn a_command_gives_its_address_and_ends_with_its_children_when_the_editor_does()
 fn a_command_that_fails_is_shown_and_ends_the_editor() {
     let project = Project::new(&[]);
     let run = |words: &[&str]| project.run(&[&["dev", "--port", "0", "--"], words].concat());
-    run(&["sh", "-c", "echo $((6 * 7))nd try; exit 3"]).exits(FAULT).says("42nd try").says("has ended");
+    run(&["sh", "-c", "echo $((6 * 7))nd try; exit 3"])
+        .exits(FAULT)
+        .says("42nd try")
+        .says("has ended");
     run(&["no-such-program"]).exits(FAULT).says("cannot start `no-such-program`");
 }

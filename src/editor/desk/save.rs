@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::verdict::{State, Verdict};
-use crate::editor::jobs::Browser;
 use super::{Desk, Problem};
+use crate::editor::jobs::Browser;
 use crate::editor::reason::{self, Reason};
 use crate::editor::view::View;
 use crate::editor::wishes::{self, Wish};
@@ -47,10 +47,22 @@ struct Retyped {
 #[serde(tag = "state", rename_all = "lowercase")]
 pub(in crate::editor) enum Progress {
     /// A trial waits for this look. The times are in milliseconds.
-    Look { turn: u32, page: String, calm: u128, limit: u128 },
-    Saved { files: Vec<String>, notes: Vec<String> },
-    Twins { places: Vec<Excerpt> },
-    Refused { reason: Reason },
+    Look {
+        turn: u32,
+        page: String,
+        calm: u128,
+        limit: u128,
+    },
+    Saved {
+        files: Vec<String>,
+        notes: Vec<String>,
+    },
+    Twins {
+        places: Vec<Excerpt>,
+    },
+    Refused {
+        reason: Reason,
+    },
 }
 
 #[derive(Clone, Serialize)]
@@ -117,7 +129,12 @@ impl Desk {
     }
 
     /// With a `browser`, the write is a trial.
-    fn write(&mut self, save: &Save, request: &Request, browser: Option<Browser>) -> Result<Outcome, Problem> {
+    fn write(
+        &mut self,
+        save: &Save,
+        request: &Request,
+        browser: Option<Browser>,
+    ) -> Result<Outcome, Problem> {
         let (root, own_writes) = (&self.root, &self.own_writes);
         let mut earlier = HashMap::new();
         let mut veto = |plan: &Plan, _: Author<'_>| {
@@ -137,7 +154,12 @@ impl Desk {
             // What was typed is kept, as after any other refusal.
             Err(error @ Error::NoPage(_)) => {
                 let refusal = Refusal::new(Code::Unconfirmed, error.to_string());
-                Outcome::new(Vec::new(), vec![Failure::new(&save.job, refusal)], Vec::new(), Vec::new())
+                Outcome::new(
+                    Vec::new(),
+                    vec![Failure::new(&save.job, refusal)],
+                    Vec::new(),
+                    Vec::new(),
+                )
             }
             Err(error) => return Err(error.into()),
         };

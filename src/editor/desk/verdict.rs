@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use super::{Desk, Problem};
 use crate::commit::Target;
+use crate::confirm::Prospects;
 use crate::editor::reason::Reason;
 use crate::editor::view::View;
 use crate::engine::{self, Trace};
-use crate::confirm::Prospects;
 use crate::eval::World;
 use crate::limits;
 use crate::outcome::Place;
@@ -127,7 +127,8 @@ impl Judge {
             (Err(refusal), Some((op, _))) => return self.unsettled(project, op, refusal),
             (Err(refusal), None) => return Verdict::locked(refusal),
         };
-        let places: Vec<_> = rewrite.writes.iter().map(|write| project.place(write.site())).collect();
+        let places: Vec<_> =
+            rewrite.writes.iter().map(|write| project.place(write.site())).collect();
         for Place { file, .. } in &places {
             let ask = || Target::writable(project.root(), file).err();
             if let Some(refusal) = self.unwritable.entry(file.clone()).or_insert_with(ask) {

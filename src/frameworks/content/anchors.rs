@@ -13,7 +13,11 @@ use crate::text::Form;
 use crate::text::markdown::{Feature, Features};
 
 /// What follows for links when `literal` becomes `new`.
-pub(super) fn follow<'a>(world: World<'a>, literal: &'a Literal, new: &str) -> Vec<Consequence<'a>> {
+pub(super) fn follow<'a>(
+    world: World<'a>,
+    literal: &'a Literal,
+    new: &str,
+) -> Vec<Consequence<'a>> {
     let (Form::Markdown(features), document) = (literal.form, literal.site.file) else {
         return Vec::new();
     };
@@ -79,7 +83,10 @@ fn slug(features: Features, text: &str) -> String {
             char.is_whitespace() || char.is_ascii_punctuation() || "“”‘’".contains(char)
         };
         let letters = text.nfkd().filter(|char| !('\u{300}'..='\u{36f}').contains(char));
-        letters.map(|char| if is_break(char) { '-' } else { char }).collect::<String>().to_lowercase()
+        letters
+            .map(|char| if is_break(char) { '-' } else { char })
+            .collect::<String>()
+            .to_lowercase()
     } else {
         github_slug(text)
     };
@@ -87,14 +94,20 @@ fn slug(features: Features, text: &str) -> String {
         return slug;
     }
     let words: Vec<_> = slug.split('-').filter(|word| !word.is_empty()).collect();
-    let lead = if slug.trim_start_matches('-').starts_with(|first: char| first.is_ascii_digit()) { "_" } else { "" };
+    let lead = if slug.trim_start_matches('-').starts_with(|first: char| first.is_ascii_digit()) {
+        "_"
+    } else {
+        ""
+    };
     format!("{lead}{}", words.join("-"))
 }
 
 /// The rule of github-slugger, which most generators use.
 pub(super) fn github_slug(text: &str) -> String {
     let is_kept = |char: &char| {
-        char.is_alphanumeric() || "-_ ".contains(*char) || unicode_normalization::char::is_combining_mark(*char)
+        char.is_alphanumeric()
+            || "-_ ".contains(*char)
+            || unicode_normalization::char::is_combining_mark(*char)
     };
     text.to_lowercase().chars().filter(is_kept).collect::<String>().replace(' ', "-")
 }
@@ -108,7 +121,8 @@ fn links_to<'a>(world: World<'a>, anchor: &str) -> Vec<(&'a Literal, &'a str)> {
         world.module(file).into_iter().for_each(|module| {
             module.each_literal(&mut |literal| {
                 let Some((path, fragment)) = literal.value.split_once('#') else { return };
-                let is_address = !literal.is_markup() && !path.contains([' ', ':']) && !path.starts_with("//");
+                let is_address =
+                    !literal.is_markup() && !path.contains([' ', ':']) && !path.starts_with("//");
                 if is_address && percent_decode_str(fragment).decode_utf8_lossy() == anchor {
                     links.push((literal, path));
                 }

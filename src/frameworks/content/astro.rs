@@ -60,7 +60,12 @@ impl Framework for AstroContent {
         }
     }
 
-    fn consequences<'a>(&self, world: World<'a>, literal: &'a Literal, new: &str) -> Vec<Consequence<'a>> {
+    fn consequences<'a>(
+        &self,
+        world: World<'a>,
+        literal: &'a Literal,
+        new: &str,
+    ) -> Vec<Consequence<'a>> {
         schema::check(world, definitions(world.project.app_of(literal.site.file)), literal, new)
     }
 }

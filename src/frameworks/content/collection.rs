@@ -18,7 +18,11 @@ pub(super) fn entries<'a>(vm: &Evaluator<'a>, folder: &str, reader: &str) -> Vec
     let entry = |(file, path): (FileId, &'a str)| {
         project.note_reader(file, reader);
         let name = &path[folder.len()..];
-        Entry { file, name: name.rsplit_once('.').map_or(name, |(stem, _)| stem), data: data(vm, file) }
+        Entry {
+            file,
+            name: name.rsplit_once('.').map_or(name, |(stem, _)| stem),
+            data: data(vm, file),
+        }
     };
     project.under(folder).filter(|(_, path)| is_content(path)).map(entry).collect()
 }

@@ -30,7 +30,12 @@ impl Framework for ContentCollections {
         entries(vm, vm.world.project.app_of(import.from), import.name.strip_prefix("all")?)
     }
 
-    fn consequences<'a>(&self, world: World<'a>, literal: &'a Literal, new: &str) -> Vec<Consequence<'a>> {
+    fn consequences<'a>(
+        &self,
+        world: World<'a>,
+        literal: &'a Literal,
+        new: &str,
+    ) -> Vec<Consequence<'a>> {
         schema::check(world, world.project.app_of(literal.site.file).file(MODULE), literal, new)
     }
 }

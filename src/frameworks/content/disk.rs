@@ -22,12 +22,26 @@ impl Conventions for Disk {
 impl Framework for Disk {
     fn modules(&self) -> &'static [&'static str] {
         &[
-            "fs", "node:fs", "fs/promises", "node:fs/promises", "fs-extra", "path", "node:path",
-            "gray-matter", "front-matter", "yaml", "js-yaml",
+            "fs",
+            "node:fs",
+            "fs/promises",
+            "node:fs/promises",
+            "fs-extra",
+            "path",
+            "node:path",
+            "gray-matter",
+            "front-matter",
+            "yaml",
+            "js-yaml",
         ]
     }
 
-    fn call<'a>(&self, vm: &mut Evaluator<'a>, callee: &'a Foreign<'a>, arguments: Arguments<'a>) -> Option<Value<'a>> {
+    fn call<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        callee: &'a Foreign<'a>,
+        arguments: Arguments<'a>,
+    ) -> Option<Value<'a>> {
         let first = arguments.at(0);
         Some(match (callee.package, callee.name) {
             ("path" | "node:path", "join" | "resolve") => {
@@ -52,12 +66,18 @@ impl Framework for Disk {
         })
     }
 
-    fn global<'a>(&self, vm: &mut Evaluator<'a>, name: &'a str, scope: &'a Scope<'a>) -> Option<Value<'a>> {
+    fn global<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        name: &'a str,
+        scope: &'a Scope<'a>,
+    ) -> Option<Value<'a>> {
         let reads = |text: &str| text.contains(READERS[0]);
         (name == "JSON" && vm.world.project.text(scope.file).is_ok_and(reads)).then_some(())?;
         let json = vm.foreign("", name, &[]);
         let parse = vm.native(move |vm, arguments| {
-            parsed(vm, arguments.at(0), None).unwrap_or_else(|| vm.call_method(json, "parse", arguments.0))
+            parsed(vm, arguments.at(0), None)
+                .unwrap_or_else(|| vm.call_method(json, "parse", arguments.0))
         });
         Some(vm.extended(json, &[("parse", parse)]))
     }
@@ -81,7 +101,9 @@ fn patterns<'a>(vm: &mut Evaluator<'a>, path: Value<'a>) -> Vec<String> {
     vm.note_sink(path, Sink::Address);
     let (project, from) = (vm.world.project, vm.site().file);
     let mut patterns = Vec::new();
-    for spelling in vm.spellings(path).iter().filter(|spelling| spelling.contains(char::is_alphabetic)) {
+    for spelling in
+        vm.spellings(path).iter().filter(|spelling| spelling.contains(char::is_alphabetic))
+    {
         let below = spelling.strip_prefix(&format!("{WILD}/"));
         patterns.extend(join(project.package_of(from), below.unwrap_or(spelling)));
         patterns.extend(below.and_then(|below| join(folder_of(project.path(from)), below)));
@@ -98,7 +120,9 @@ fn read<'a>(vm: &mut Evaluator<'a>, path: Value<'a>) -> Value<'a> {
         let start = pattern.split(WILD).next().unwrap_or_default();
         let is_exact = start.len() == pattern.len();
         texts.extend((!is_exact).then_some(Value::State));
-        for (file, _) in project.under(start).filter(|(_, path)| is_content(path) && fits(&pattern, path)) {
+        for (file, _) in
+            project.under(start).filter(|(_, path)| is_content(path) && fits(&pattern, path))
+        {
             if is_exact || theme::matters(vm, file) {
                 project.note_reader(file, READERS[0]);
                 let text = vm.object(&[(FILE, Value::Module(file))]);
@@ -110,7 +134,11 @@ fn read<'a>(vm: &mut Evaluator<'a>, path: Value<'a>) -> Value<'a> {
 }
 
 /// The data in a file's `text`. With `fields`, its front matter and its body under those names.
-fn parsed<'a>(vm: &mut Evaluator<'a>, text: Value<'a>, fields: Option<[&'a str; 2]>) -> Option<Value<'a>> {
+fn parsed<'a>(
+    vm: &mut Evaluator<'a>,
+    text: Value<'a>,
+    fields: Option<[&'a str; 2]>,
+) -> Option<Value<'a>> {
     vm.options(text).iter().any(|option| file_of(vm, *option).is_some()).then_some(())?;
     Some(vm.each(text, |vm, text| {
         let Some(file) = file_of(vm, text) else { return Value::State };
@@ -149,7 +177,11 @@ fn listing<'a>(vm: &mut Evaluator<'a>, path: Value<'a>, options: Value<'a>) -> O
     Some(vm.list(entries))
 }
 
-fn part_of_path<'a>(vm: &mut Evaluator<'a>, function: &str, arguments: Arguments<'a>) -> Option<Value<'a>> {
+fn part_of_path<'a>(
+    vm: &mut Evaluator<'a>,
+    function: &str,
+    arguments: Arguments<'a>,
+) -> Option<Value<'a>> {
     let path = vm.known(arguments.at(0))?;
     let (name, stem) = (&path[folder_of(path).len()..], stem_of(path));
     let taint = vm.taint(arguments.at(0));

@@ -51,7 +51,12 @@ impl Framework for Documents {
         }
     }
 
-    fn consequences<'a>(&self, world: World<'a>, literal: &'a Literal, new: &str) -> Vec<Consequence<'a>> {
+    fn consequences<'a>(
+        &self,
+        world: World<'a>,
+        literal: &'a Literal,
+        new: &str,
+    ) -> Vec<Consequence<'a>> {
         anchors::follow(world, literal, new)
     }
 }
@@ -64,7 +69,8 @@ fn documents_at(app: App, url: &[String]) -> Vec<FileId> {
         let route = is_document(path).then(|| route(path))?;
         let depth = route.len().checked_sub(url.len())?;
         // A changelog is a page only where the URL names it.
-        let is_page = is_at(&route[depth..], &url) && (depth > 0 || !app.project.is_about_the_code(file));
+        let is_page =
+            is_at(&route[depth..], &url) && (depth > 0 || !app.project.is_about_the_code(file));
         is_page.then_some((depth, file))
     };
     let found: Vec<_> = app.files("").filter_map(depth).collect();
@@ -79,7 +85,8 @@ pub(crate) fn markdown_page<'a>(vm: &mut Evaluator<'a>, file: FileId) -> Value<'
     if let Some(layout) = mdsvex::layout(vm, file, named) {
         return vm.node("", Some(Value::Module(layout)), vm.extended(data, &[(CHILDREN, content)]));
     }
-    if let Some(layout) = vm.known(named).and_then(|layout| vm.world.project.resolve(file, layout)) {
+    if let Some(layout) = vm.known(named).and_then(|layout| vm.world.project.resolve(file, layout))
+    {
         let props = [(CHILDREN, content), (FRONT_MATTER, data), ("content", data)];
         return vm.node("", Some(Value::Module(layout)), vm.extended(Value::State, &props));
     }

@@ -33,15 +33,10 @@ impl Framework for Globs {
             _ => return None,
         })
     }
-
 }
 
 /// `import(…)`, whose specifier may have unknown parts.
-fn import_dynamically<'a>(
-    vm: &mut Evaluator<'a>,
-    from: FileId,
-    specifier: Value<'a>,
-) -> Value<'a> {
+fn import_dynamically<'a>(vm: &mut Evaluator<'a>, from: FileId, specifier: Value<'a>) -> Value<'a> {
     vm.note_sink(specifier, Sink::Address);
     let project = vm.world.project;
     let mut modules = Vec::new();
@@ -85,11 +80,7 @@ fn files_like<'a>(vm: &Evaluator<'a>, from: FileId, specifier: &str) -> Vec<File
 }
 
 /// `import.meta.glob`.
-fn glob_files<'a>(
-    vm: &mut Evaluator<'a>,
-    from: FileId,
-    arguments: Arguments<'a>,
-) -> Value<'a> {
+fn glob_files<'a>(vm: &mut Evaluator<'a>, from: FileId, arguments: Arguments<'a>) -> Value<'a> {
     let Some(pattern) = vm.known(arguments.at(0)) else { return Value::UNKNOWN };
     let (eager, export) =
         (vm.member(arguments.at(1), "eager"), vm.member(arguments.at(1), "import"));
@@ -129,4 +120,3 @@ fn glob_files<'a>(
     }
     vm.object(&fields)
 }
-

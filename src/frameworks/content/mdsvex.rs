@@ -28,11 +28,18 @@ impl Conventions for Mdsvex {
 impl Framework for Mdsvex {}
 
 fn config(app: App) -> Config {
-    Config::of(app, ["svelte.config", "mdsvex.config"].into_iter().filter_map(|name| app.file(name)))
+    Config::of(
+        app,
+        ["svelte.config", "mdsvex.config"].into_iter().filter_map(|name| app.file(name)),
+    )
 }
 
 /// The layout that the settings give to `document`, whose front matter has `named` one or not.
-pub(super) fn layout<'a>(vm: &mut Evaluator<'a>, document: FileId, named: Value<'a>) -> Option<FileId> {
+pub(super) fn layout<'a>(
+    vm: &mut Evaluator<'a>,
+    document: FileId,
+    named: Value<'a>,
+) -> Option<FileId> {
     let app = vm.world.project.app_of(document);
     (app.depends_on("mdsvex") && !matches!(vm.force(named), Value::Bool(false))).then_some(())?;
     let mut layout = config(app).setting("layout")?;

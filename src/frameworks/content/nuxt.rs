@@ -5,9 +5,9 @@ use super::paths::{is_at, is_content, route};
 use super::{collection, schema, theme};
 use crate::eval::{Consequence, Evaluator, Framework, Scope, Value, World};
 use crate::ir::{CHILDREN, FileId, Literal};
-use crate::text::fold_name;
 use crate::lower::Language;
 use crate::project::{App, Conventions, Signs};
+use crate::text::fold_name;
 use crate::text::markdown::{Feature, Features};
 
 /// What the names of its functions start with.
@@ -17,7 +17,11 @@ pub(crate) struct NuxtContent;
 
 impl Conventions for NuxtContent {
     fn signs(&self) -> Signs {
-        Signs { packages: &["@nuxt/content", "@nuxtjs/mdc", "docus"], files: &["nuxt.config"], ..Signs::NONE }
+        Signs {
+            packages: &["@nuxt/content", "@nuxtjs/mdc", "docus"],
+            files: &["nuxt.config"],
+            ..Signs::NONE
+        }
     }
 
     fn language(&self, app: App, path: &str, declared: Language) -> Option<Language> {
@@ -32,7 +36,12 @@ impl Conventions for NuxtContent {
 }
 
 impl Framework for NuxtContent {
-    fn global<'a>(&self, vm: &mut Evaluator<'a>, name: &'a str, scope: &'a Scope<'a>) -> Option<Value<'a>> {
+    fn global<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        name: &'a str,
+        scope: &'a Scope<'a>,
+    ) -> Option<Value<'a>> {
         let app = vm.world.project.app_of(scope.file);
         Some(match name {
             "queryCollection" | "queryContent" => vm.native(move |vm, arguments| {
@@ -46,7 +55,12 @@ impl Framework for NuxtContent {
         })
     }
 
-    fn component<'a>(&self, vm: &mut Evaluator<'a>, tag: &'a str, from: FileId) -> Option<Value<'a>> {
+    fn component<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        tag: &'a str,
+        from: FileId,
+    ) -> Option<Value<'a>> {
         let app = vm.world.project.app_of(from);
         Some(match &*fold_name(tag) {
             "contentrenderer" | "contentrenderermarkdown" => vm.native(|vm, arguments| {
@@ -71,7 +85,12 @@ impl Framework for NuxtContent {
         collection::share(vm, file, "content/", READER);
     }
 
-    fn consequences<'a>(&self, world: World<'a>, literal: &'a Literal, new: &str) -> Vec<Consequence<'a>> {
+    fn consequences<'a>(
+        &self,
+        world: World<'a>,
+        literal: &'a Literal,
+        new: &str,
+    ) -> Vec<Consequence<'a>> {
         let config = world.project.app_of(literal.site.file).file("content.config");
         schema::check(world, config, literal, new)
     }
@@ -105,7 +124,8 @@ impl<'a> Query<'a> {
         });
         let at = vm.native(move |vm, path| Self { path: vm.known(path.at(0)), ..self }.value(vm));
         let same = vm.native(move |vm, _| self.value(vm));
-        let narrowing = ["where", "andWhere", "order", "sort", "select", "only", "without", "limit", "skip"];
+        let narrowing =
+            ["where", "andWhere", "order", "sort", "select", "only", "without", "limit", "skip"];
         let ends = [("path", at), ("first", one), ("findOne", one), ("all", all), ("find", all)];
         vm.object(&[&narrowing.map(|name| (name, same))[..], &ends].concat())
     }
@@ -120,7 +140,8 @@ impl<'a> Query<'a> {
             path.is_some_and(|path| is_at(&route(entry.name), &route(path)))
         };
         let part = self.part.trim_matches('/');
-        let is_named = |entry: &collection::Entry| entry.name.split(['/', '.']).any(|name| name == part);
+        let is_named =
+            |entry: &collection::Entry| entry.name.split(['/', '.']).any(|name| name == part);
         if entries.iter().any(is_there) {
             entries.retain(is_there);
         } else if entries.iter().any(is_named) {

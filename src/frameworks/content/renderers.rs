@@ -42,9 +42,21 @@ impl Conventions for Renderers {
 impl Framework for Renderers {
     fn modules(&self) -> &'static [&'static str] {
         &[
-            "marked", "markdown-it", "remark", "unified", "showdown", "snarkdown", "micromark",
-            "react-markdown", "markdown-to-jsx", "svelte-markdown", "next-mdx-remote",
-            "next-mdx-remote/*", "dompurify", "isomorphic-dompurify", "sanitize-html",
+            "marked",
+            "markdown-it",
+            "remark",
+            "unified",
+            "showdown",
+            "snarkdown",
+            "micromark",
+            "react-markdown",
+            "markdown-to-jsx",
+            "svelte-markdown",
+            "next-mdx-remote",
+            "next-mdx-remote/*",
+            "dompurify",
+            "isomorphic-dompurify",
+            "sanitize-html",
         ]
     }
 
@@ -62,7 +74,12 @@ impl Framework for Renderers {
         }))
     }
 
-    fn call<'a>(&self, vm: &mut Evaluator<'a>, callee: &'a Foreign<'a>, arguments: Arguments<'a>) -> Option<Value<'a>> {
+    fn call<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        callee: &'a Foreign<'a>,
+        arguments: Arguments<'a>,
+    ) -> Option<Value<'a>> {
         let (package, text) = (callee.package, arguments.at(0));
         Some(match (package, callee.name) {
             (_, "sanitize") | ("sanitize-html", "default") => text,
@@ -74,7 +91,9 @@ impl Framework for Renderers {
                 let html = rendered(vm, package, text);
                 vm.object(&[("toString", vm.constant(html)), ("value", html)])
             }
-            ("next-mdx-remote/serialize", "serialize") => vm.extended(Value::State, &[("source", text)]),
+            ("next-mdx-remote/serialize", "serialize") => {
+                vm.extended(Value::State, &[("source", text)])
+            }
             _ => return None,
         })
     }

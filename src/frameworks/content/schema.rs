@@ -7,8 +7,18 @@ use crate::text::Form;
 
 /// Checks that only some texts pass, and that are not worked out.
 const STRICT: [&str; 12] = [
-    "regex", "email", "url", "uuid", "startsWith", "endsWith", "includes", "refine", "superRefine",
-    "reference", "nativeEnum", "date",
+    "regex",
+    "email",
+    "url",
+    "uuid",
+    "startsWith",
+    "endsWith",
+    "includes",
+    "refine",
+    "superRefine",
+    "reference",
+    "nativeEnum",
+    "date",
 ];
 
 /// The refusal, if the schema in `config` may not take `new` for the field that `literal` is.
@@ -28,7 +38,9 @@ pub(super) fn check<'a>(
     for module in files.filter_map(|file| world.module(file)) {
         let others = other_collections(module, path);
         module.walk(&mut |expr| {
-            let rule = expr.field(field).filter(|rule| !others.iter().any(|other| other.site.contains(rule.site)));
+            let rule = expr
+                .field(field)
+                .filter(|rule| !others.iter().any(|other| other.site.contains(rule.site)));
             faults.extend(rule.and_then(|rule| Some((fault(module, rule, new, 0)?, rule.site))));
         });
     }
@@ -43,7 +55,9 @@ fn other_collections<'m>(module: &'m Module, path: &str) -> Vec<&'m Expr> {
         named.extend(statement.names().pop().zip(statement.expr()));
     }
     module.walk(&mut |expr| {
-        named.extend(expr.properties().iter().filter_map(|field| Some((field.name()?, field.value()))));
+        named.extend(
+            expr.properties().iter().filter_map(|field| Some((field.name()?, field.value()))),
+        );
     });
     named.retain(|(_, value)| matches!(value.called(), Some(("defineCollection", _))));
     let is_own = |(name, _): &(&str, &Expr)| path.split('/').any(|folder| folder == *name);

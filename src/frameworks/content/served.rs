@@ -49,9 +49,13 @@ impl Framework for MockServers {
     fn serve<'a>(&self, vm: &mut Evaluator<'a>, _: FileId, url: &'a str) -> Option<Value<'a>> {
         let project = vm.world.project;
         let is_handler = |expr: &Expr| {
-            let Some(("mock" | "get" | "post", [pattern, _, ..])) = expr.called() else { return false };
+            let Some(("mock" | "get" | "post", [pattern, _, ..])) = expr.called() else {
+                return false;
+            };
             let mut names_url = false;
-            pattern.walk(&mut |part| names_url |= part.as_text().is_some_and(|text| *text.value == *url));
+            pattern.walk(&mut |part| {
+                names_url |= part.as_text().is_some_and(|text| *text.value == *url)
+            });
             names_url
         };
         let is_mock = |file: &&FileId| {

@@ -11,9 +11,14 @@ pub(super) type Component = for<'a> fn(&mut Evaluator<'a>, Value<'a>) -> Value<'
 
 /// An element as a style sheet would select it: `li`, `nav.sidebar`, `h1#top`, or `.a,.b` for
 /// either. A class that ends in `_` is the start of a CSS module's.
-pub(super) fn element<'a>(vm: &mut Evaluator<'a>, selector: &'a str, content: &[Value<'a>]) -> Value<'a> {
+pub(super) fn element<'a>(
+    vm: &mut Evaluator<'a>,
+    selector: &'a str,
+    content: &[Value<'a>],
+) -> Value<'a> {
     let tag = selector.split(['.', '#']).next().filter(|_| !selector.contains(','));
-    let props = [(SELECTOR, vm.computed(selector, 0)), (CHILDREN, vm.list(content.iter().copied()))];
+    let props =
+        [(SELECTOR, vm.computed(selector, 0)), (CHILDREN, vm.list(content.iter().copied()))];
     vm.node(tag.unwrap_or_default(), None, vm.object(&props))
 }
 
@@ -24,7 +29,11 @@ pub(super) fn anywhere<'a>(vm: &mut Evaluator<'a>, content: &[Value<'a>]) -> Val
 }
 
 /// An element with `content` at any depth.
-pub(super) fn region<'a>(vm: &mut Evaluator<'a>, selector: &'a str, content: &[Value<'a>]) -> Value<'a> {
+pub(super) fn region<'a>(
+    vm: &mut Evaluator<'a>,
+    selector: &'a str,
+    content: &[Value<'a>],
+) -> Value<'a> {
     let content = anywhere(vm, content);
     element(vm, selector, &[content])
 }
@@ -72,7 +81,8 @@ pub(super) fn each<'a>(
 ) -> Value<'a> {
     let mut views = Vec::new();
     for item in vm.items(list) {
-        let made = vm.each(item.value, |vm, item| if item.is_unknown() { item } else { view(vm, item) });
+        let made =
+            vm.each(item.value, |vm, item| if item.is_unknown() { item } else { view(vm, item) });
         views.push(made.times(item.times));
     }
     Value::List(vm.slice(&views))
@@ -121,7 +131,11 @@ pub(super) fn child_nodes<'a>(vm: &mut Evaluator<'a>, children: Value<'a>) -> Ve
 }
 
 /// The items of a table of contents, for the headings of `document` from the second level on.
-pub(super) fn contents<'a>(vm: &mut Evaluator<'a>, document: Option<FileId>, deepest: u8) -> Value<'a> {
+pub(super) fn contents<'a>(
+    vm: &mut Evaluator<'a>,
+    document: Option<FileId>,
+    deepest: u8,
+) -> Value<'a> {
     let mut headings = document.map(|file| outline::headings(vm.world, file)).unwrap_or_default();
     headings.retain(|heading| (2..=deepest).contains(&heading.level));
     nested_items(vm, &headings)

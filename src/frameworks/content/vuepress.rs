@@ -1,9 +1,11 @@
 //! VuePress, with any theme.
 
+use super::config::{Config, dialect};
 use super::paths::{self, closest, documents_in, is_document, route};
 use super::{outline, theme};
-use super::config::{Config, dialect};
-use crate::eval::{Arguments, Consequence, Evaluator, Foreign, Framework, Page, Value, World, may_show};
+use crate::eval::{
+    Arguments, Consequence, Evaluator, Foreign, Framework, Page, Value, World, may_show,
+};
 use crate::ir::{Expr, FileId, Literal, Site};
 use crate::lower::Language;
 use crate::project::{App, Conventions, Project, Role, Signs, folder_of, folders_above, stem_of};
@@ -48,15 +50,32 @@ impl Framework for VuePress {
     }
 
     /// Its helpers and its themes only keep their settings.
-    fn call<'a>(&self, vm: &mut Evaluator<'a>, callee: &'a Foreign<'a>, arguments: Arguments<'a>) -> Option<Value<'a>> {
-        vm.world.project.path(vm.site().file).contains(".vuepress/").then(|| vm.result_of(callee, arguments))
+    fn call<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        callee: &'a Foreign<'a>,
+        arguments: Arguments<'a>,
+    ) -> Option<Value<'a>> {
+        vm.world
+            .project
+            .path(vm.site().file)
+            .contains(".vuepress/")
+            .then(|| vm.result_of(callee, arguments))
     }
 
-    fn pages<'a>(&self, vm: &mut Evaluator<'a>, app: App<'a>, url: &'a [String], pages: &mut Vec<Page<'a>>) {
+    fn pages<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        app: App<'a>,
+        url: &'a [String],
+        pages: &mut Vec<Page<'a>>,
+    ) {
         let url = route(vm.intern(&url.join("/")));
         for root in paths::roots_with(app, ".vuepress/") {
             let documents = documents_in(app, root);
-            let routed = |&(file, path): &(FileId, &'a str)| (file, route(path.trim_end_matches("README.md")));
+            let routed = |&(file, path): &(FileId, &'a str)| {
+                (file, route(path.trim_end_matches("README.md")))
+            };
             for document in closest(&documents.iter().map(routed).collect::<Vec<_>>(), &url) {
                 let mut places = vec![theme::body(vm, Some(document))];
                 let settings = app.project.complete(root, ".vuepress/config");
@@ -64,7 +83,9 @@ impl Framework for VuePress {
                 add_settings(vm, settings.unwrap_or(Value::Null), &mut places);
                 let data = theme::front_matter(vm, Some(document));
                 add_settings(vm, data, &mut places);
-                let headings = outline::headings(vm.world, document).into_iter().filter(|heading| heading.level > 1);
+                let headings = outline::headings(vm.world, document)
+                    .into_iter()
+                    .filter(|heading| heading.level > 1);
                 let headings: Vec<_> = headings.map(|heading| heading.value(vm)).collect();
                 places.push(vm.opaque_part("toc", vm.list(headings)));
                 // Menus show the titles of other pages.
@@ -77,7 +98,12 @@ impl Framework for VuePress {
         }
     }
 
-    fn consequences<'a>(&self, world: World<'a>, literal: &'a Literal, new: &str) -> Vec<Consequence<'a>> {
+    fn consequences<'a>(
+        &self,
+        world: World<'a>,
+        literal: &'a Literal,
+        new: &str,
+    ) -> Vec<Consequence<'a>> {
         let why = "the sidebar is sorted by it, and it would pass this page";
         let passed = passed_title(world.project, literal, new);
         passed.map(|site| Consequence::Breaks(why.to_owned(), site)).into_iter().collect()

@@ -10,13 +10,15 @@ pub(super) fn view<'a>(vm: &Evaluator<'a>, files: &'a [FileId], props: Value<'a>
     let tags = vm.lazy(move |vm| {
         let all: Vec<_> = files.iter().map(|file| (*file, metadata_of(vm, *file, props))).collect();
         let merged = vm.merged(&all.iter().map(|(_, own)| *own).collect::<Vec<_>>());
-        let (title, description) = (resolved_title(vm, &all, &["title"]), vm.member(merged, "description"));
+        let (title, description) =
+            (resolved_title(vm, &all, &["title"]), vm.member(merged, "description"));
         let mut tags = vec![head::title(vm, title), head::meta(vm, "description", description)];
         // A card takes what it lacks from Open Graph, and that from the page.
         let mut inherited = [title, description];
         for (prefix, group) in [("og", "openGraph"), ("twitter", "twitter")] {
             let has_title = !matches!(vm.path(merged, &[group, "title"]), Value::Null);
-            let title = if has_title { resolved_title(vm, &all, &[group, "title"]) } else { inherited[0] };
+            let title =
+                if has_title { resolved_title(vm, &all, &[group, "title"]) } else { inherited[0] };
             let description = vm.path(merged, &[group, "description"]);
             inherited = [title, vm.or_default(description, inherited[1])];
             for (name, text) in ["title", "description"].into_iter().zip(inherited) {
@@ -36,7 +38,11 @@ fn metadata_of<'a>(vm: &mut Evaluator<'a>, file: FileId, props: Value<'a>) -> Va
 }
 
 /// The innermost title at `names`, in the template of the nearest folder above that has a title.
-fn resolved_title<'a>(vm: &mut Evaluator<'a>, all: &[(FileId, Value<'a>)], names: &[&'a str]) -> Value<'a> {
+fn resolved_title<'a>(
+    vm: &mut Evaluator<'a>,
+    all: &[(FileId, Value<'a>)],
+    names: &[&'a str],
+) -> Value<'a> {
     let project = vm.world.project;
     let page_folder = all.last().map(|(page, _)| folder_of(project.path(*page)));
     let (mut title, mut template) = (Value::Null, Value::Null);

@@ -37,7 +37,7 @@ impl Framework for Next {
             ("next/image" | "next/legacy/image", "default") => vm.element_like("img"),
             ("next/form", "default") => vm.element_like("form"),
             ("next/head", "default") => super::head::component(vm, "Head")?,
-("next/script", "default") => vm.constant(Value::Null),
+            ("next/script", "default") => vm.constant(Value::Null),
             ("next/dynamic", "default") => vm.loader(),
             ("next/cache", "unstable_cache") => vm.identity(),
             ("next/navigation", "useParams") => routing::reader(vm, PARAMS),

@@ -33,10 +33,13 @@ pub(super) fn pages<'a>(vm: &mut Evaluator<'a>, app: App<'a>, url: &[String]) ->
         let view = vm.node("", Some(Value::Module(root)), Value::UNKNOWN);
         pages.push(Page { view, mount: Mount::App, files: &[] });
     }
-    let defaults = head::from_options(vm, vm.lazy(move |vm| match settings(app).get(vm, &["app", "head"]) {
-        Value::Null => settings(app).get(vm, &["head"]),
-        head => head,
-    }));
+    let defaults = head::from_options(
+        vm,
+        vm.lazy(move |vm| match settings(app).get(vm, &["app", "head"]) {
+            Value::Null => settings(app).get(vm, &["head"]),
+            head => head,
+        }),
+    );
     pages.into_iter().map(|page| Page { view: vm.list([defaults, page.view]), ..page }).collect()
 }
 

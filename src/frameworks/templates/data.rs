@@ -10,15 +10,24 @@ use crate::project::{Project, folders_above, join, stem_of};
 const MOST_LAYOUTS: usize = 10;
 
 /// The folders above `path` that have one of the files `names`, the nearest first.
-pub(super) fn folders_with<'p>(project: &'p Project, path: &'p str, names: &'p [&str]) -> impl Iterator<Item = &'p str> {
-    folders_above(path).filter(move |folder| names.iter().any(|name| project.find(&format!("{folder}{name}")).is_some()))
+pub(super) fn folders_with<'p>(
+    project: &'p Project,
+    path: &'p str,
+    names: &'p [&str],
+) -> impl Iterator<Item = &'p str> {
+    folders_above(path).filter(move |folder| {
+        names.iter().any(|name| project.find(&format!("{folder}{name}")).is_some())
+    })
 }
 
 /// Whether `path` is in the folder that the setting `name` gives, in one of the files `configs`.
 pub(super) fn is_below_setting(site: Site, configs: &[&str], name: &str, path: &str) -> bool {
     let modules = configs.iter().filter_map(|config| site.project.module(site.file(config)?).ok());
-    let mut folders = modules.filter_map(|module| module.body.first()?.expr()?.field(name)?.as_text());
-    folders.any(|folder| join("", &folder.value).is_some_and(|folder| path.starts_with(&format!("{folder}/"))))
+    let mut folders =
+        modules.filter_map(|module| module.body.first()?.expr()?.field(name)?.as_text());
+    folders.any(|folder| {
+        join("", &folder.value).is_some_and(|folder| path.starts_with(&format!("{folder}/")))
+    })
 }
 
 /// What a data file holds, or what its script gives.
@@ -62,11 +71,14 @@ pub(super) fn is_markdown(path: &str) -> bool {
 
 /// Whether the file's name says that it is Markdown, HTML or a template.
 pub(super) fn is_document(path: &str) -> bool {
-    is_markdown(path) || matches!(Language::of(path), Some(Language::Template { .. })) || is_html(path)
+    is_markdown(path)
+        || matches!(Language::of(path), Some(Language::Template { .. }))
+        || is_html(path)
 }
 
 pub(super) fn is_html(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, end)| ["html", "htm"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+    path.rsplit_once('.')
+        .is_some_and(|(_, end)| ["html", "htm"].iter().any(|known| end.eq_ignore_ascii_case(known)))
 }
 
 pub(super) fn has_tags(text: &str) -> bool {
@@ -87,12 +99,18 @@ pub(super) fn any_page<'a>(
     let explored = vm.explored_files().iter().copied();
     let is_watched = |file: &FileId| vm.holds_watched(*file) && site.is_page(*file);
     let files: Vec<_> = explored.filter(is_watched).collect();
-    let pages: Vec<_> = files.into_iter().map(|file| object(vm, site, file)).chain([Value::State]).collect();
+    let pages: Vec<_> =
+        files.into_iter().map(|file| object(vm, site, file)).chain([Value::State]).collect();
     vm.either(pages)
 }
 
 /// The layouts around a page whose data is `data`, the innermost first. One that is missing is last.
-pub(super) fn layouts<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, page: FileId, mut data: Value<'a>) -> Vec<Option<FileId>> {
+pub(super) fn layouts<'a>(
+    vm: &mut Evaluator<'a>,
+    site: Site<'a>,
+    page: FileId,
+    mut data: Value<'a>,
+) -> Vec<Option<FileId>> {
     let mut layouts = Vec::new();
     while layouts.len() < MOST_LAYOUTS {
         let name = vm.path(data, &["layout"]);
@@ -144,7 +162,11 @@ pub(super) fn pages_at(addresses: &[(FileId, String)], url: &[String]) -> Vec<Fi
     };
     let below = url.get(1..).filter(|below| !below.is_empty()).unwrap_or(url);
     let tries = [(url, true), (url, false), (below, true)];
-    tries.into_iter().map(|(url, is_exact)| at(url, is_exact)).find(|found| !found.is_empty()).unwrap_or_default()
+    tries
+        .into_iter()
+        .map(|(url, is_exact)| at(url, is_exact))
+        .find(|found| !found.is_empty())
+        .unwrap_or_default()
 }
 
 /// Notes that the generator makes addresses of these fields.
@@ -158,5 +180,7 @@ pub(super) fn note_addresses<'a>(vm: &mut Evaluator<'a>, data: Value<'a>, names:
 /// A file's name without the date before it.
 pub(super) fn undated(stem: &str) -> &str {
     let is_date = |date: &str| date.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
-    stem.split_at_checked("2026-01-05-".len()).filter(|(date, _)| is_date(date)).map_or(stem, |(_, name)| name)
+    stem.split_at_checked("2026-01-05-".len())
+        .filter(|(date, _)| is_date(date))
+        .map_or(stem, |(_, name)| name)
 }

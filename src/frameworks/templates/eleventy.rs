@@ -52,7 +52,9 @@ impl Renderer for Eleventy {
             return None;
         }
         let own = text.lines().find_map(|line| line.strip_prefix("templateEngineOverride:"));
-        let engine = own.or_else(|| setting(site, if is_markdown { "markdownTemplateEngine" } else { "htmlTemplateEngine" }));
+        let engine = own.or_else(|| {
+            setting(site, if is_markdown { "markdownTemplateEngine" } else { "htmlTemplateEngine" })
+        });
         match engine.unwrap_or("liquid").trim().trim_matches(['"', '\'']).split(',').next()? {
             "njk" => Some(Syntax::Nunjucks),
             "liquid" => Some(Syntax::Liquid),
@@ -95,15 +97,26 @@ impl Renderer for Eleventy {
         bases.into_iter().find_map(in_folder).into_iter().collect()
     }
 
-    fn route<'a>(&self, vm: &mut Evaluator<'a>, site: Site<'a>, url: &[String]) -> Option<Vec<FileId>> {
-        let addresses: Vec<_> = data::pages(site).filter_map(|file| Some((file, address(vm, site, file)?))).collect();
+    fn route<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        site: Site<'a>,
+        url: &[String],
+    ) -> Option<Vec<FileId>> {
+        let addresses: Vec<_> =
+            data::pages(site).filter_map(|file| Some((file, address(vm, site, file)?))).collect();
         Some(data::pages_at(&addresses, url))
     }
 
     fn variables<'a>(&self, vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a> {
-        let layers = [Value::State, globals(vm, site), data::any_page(vm, site, |vm, site, file| own_data(vm, site, file))];
+        let layers = [
+            Value::State,
+            globals(vm, site),
+            data::any_page(vm, site, |vm, site, file| own_data(vm, site, file)),
+        ];
         // Another page leaves the site's own data as it is.
-        let page = vm.each(layers[2], |_, page| if let Value::State = page { Value::Null } else { page });
+        let page =
+            vm.each(layers[2], |_, page| if let Value::State = page { Value::Null } else { page });
         let collections = collections(vm, site);
         vm.extended(vm.merged(&[layers[0], layers[1], page]), &[("collections", collections)])
     }
@@ -119,14 +132,18 @@ impl Renderer for Eleventy {
     fn helper<'a>(&self, vm: &mut Evaluator<'a>, call: Call<'a>) -> Option<Value<'a>> {
         let name = match call.name.strip_prefix("%tag:") {
             Some(name) => name,
-            None if call.name.starts_with('%') || matches!(call.name, "escape" | "safe") => return None,
+            None if call.name.starts_with('%') || matches!(call.name, "escape" | "safe") => {
+                return None;
+            }
             None => call.name,
         };
         let functions = registered(vm, call.site, &REGISTRARS);
         if let Some(function) = vm.get(functions, name) {
             let block = vm.get(call.named, CHILDREN);
-            let named = (!vm.fields(call.named).known.is_empty() && block.is_none()).then_some(call.named);
-            let values: Vec<_> = block.into_iter().chain(call.values.0.iter().copied()).chain(named).collect();
+            let named =
+                (!vm.fields(call.named).known.is_empty() && block.is_none()).then_some(call.named);
+            let values: Vec<_> =
+                block.into_iter().chain(call.values.0.iter().copied()).chain(named).collect();
             return Some(vm.call(function, &values));
         }
         match name {
@@ -134,7 +151,9 @@ impl Renderer for Eleventy {
             "getPreviousCollectionItem" | "getNextCollectionItem" | "getCollectionItem" => {
                 Some(vm.index(call.at(0), Value::State))
             }
-            "locale_url" | "htmlBaseUrl" | "absoluteUrl" => Some(super::filters::derived(vm, call.values.0)),
+            "locale_url" | "htmlBaseUrl" | "absoluteUrl" => {
+                Some(super::filters::derived(vm, call.values.0))
+            }
             _ => None,
         }
     }
@@ -160,7 +179,8 @@ impl Renderer for Eleventy {
         let made = vm.made(permalink, &[own]);
         vm.note_sink(made, Sink::Address);
         let code = vm.known(permalink).unwrap_or_default().split("{{").skip(1);
-        let names: Vec<_> = code.filter_map(|code| code.trim_start().split([' ', '.', '|', '}']).next()).collect();
+        let names: Vec<_> =
+            code.filter_map(|code| code.trim_start().split([' ', '.', '|', '}']).next()).collect();
         data::note_addresses(vm, own, &names);
     }
 }
@@ -182,8 +202,15 @@ impl Folders {
         };
         let input = folder("", "input", "");
         let includes = folder(&input, "includes", "_includes");
-        let layouts = setting(site, "layouts").map_or(includes.clone(), |_| folder(&input, "layouts", ""));
-        Self { data: folder(&input, "data", "_data"), output: folder("", "output", "_site"), input, includes, layouts }
+        let layouts =
+            setting(site, "layouts").map_or(includes.clone(), |_| folder(&input, "layouts", ""));
+        Self {
+            data: folder(&input, "data", "_data"),
+            output: folder("", "output", "_site"),
+            input,
+            includes,
+            layouts,
+        }
     }
 
     fn has_part(&self, path: &str) -> bool {
@@ -215,7 +242,8 @@ fn setting<'p>(site: Site<'p>, name: &str) -> Option<&'p str> {
         });
     });
     let flag = || {
-        let (_, rest) = site.text(site.file("package.json")?).split_once(&format!("eleventy --{name}"))?;
+        let (_, rest) =
+            site.text(site.file("package.json")?).split_once(&format!("eleventy --{name}"))?;
         rest.get(1..)?.split([' ', '"']).next()
     };
     found.or_else(flag)
@@ -267,12 +295,15 @@ fn globals<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a> {
 fn own_data<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) -> Value<'a> {
     vm.memo(&format!("eleventy data:{}", file.0), |vm| {
         let path = site.path(file);
-        let named = |folder: &str| format!("{folder}{}", folder.rsplit('/').nth(1).unwrap_or_default());
+        let named =
+            |folder: &str| format!("{folder}{}", folder.rsplit('/').nth(1).unwrap_or_default());
         let mut stems: Vec<_> = folders_above(path).map(named).collect();
         stems.reverse();
         stems.push(format!("{}{}", folder_of(path), stem_of(path)));
         stems.dedup();
-        let is_data = |(file, end): &(FileId, &str)| end.starts_with("11tydata.") || site.project.language(*file).is_data();
+        let is_data = |(file, end): &(FileId, &str)| {
+            end.starts_with("11tydata.") || site.project.language(*file).is_data()
+        };
         let files = stems.iter().flat_map(|stem| site.files(&format!("{stem}.")).filter(is_data));
         let mut layers: Vec<_> = files.map(|(file, _)| data::value_of(vm, file)).collect();
         layers.push(data::front_matter(vm, file));
@@ -284,12 +315,20 @@ fn own_data<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) -> Value<'
 fn cascade<'a>(vm: &mut Evaluator<'a>, layers: &[Value<'a>]) -> Value<'a> {
     let (merged, layers) = (vm.merged(layers), vm.slice(layers));
     let mut shared = Vec::new();
-    for name in layers.iter().skip(1).flat_map(|layer| vm.fields(*layer).known).map(|(field, _)| field.name).collect::<Vec<_>>() {
+    for name in layers
+        .iter()
+        .skip(1)
+        .flat_map(|layer| vm.fields(*layer).known)
+        .map(|(field, _)| field.name)
+        .collect::<Vec<_>>()
+    {
         let values: Vec<_> = layers.iter().filter_map(|layer| vm.get(*layer, name)).collect();
         if let [_, .., last] = values[..] {
             let values = vm.slice(&values);
             let value = vm.lazy(move |vm| match vm.force(last) {
-                last if name != "tags" && !matches!(last, Value::List(_) | Value::Object(_)) => last,
+                last if name != "tags" && !matches!(last, Value::List(_) | Value::Object(_)) => {
+                    last
+                }
                 Value::Object(_) => cascade(vm, values),
                 _ => vm.call_method(vm.list([]), "concat", values),
             });
@@ -305,21 +344,27 @@ fn scope<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) -> Value<'a> 
         let own = own_data(vm, site, file);
         let mut layers = vec![globals(vm, site)];
         let layouts = data::layouts(vm, site, file, own);
-        layers.extend(layouts.into_iter().rev().flatten().map(|layout| data::front_matter(vm, layout)));
+        layers.extend(
+            layouts.into_iter().rev().flatten().map(|layout| data::front_matter(vm, layout)),
+        );
         layers.push(own);
         let all = cascade(vm, &layers);
         let all = vm.extended(all, &[("collections", vm.lazy(move |vm| collections(vm, site)))]);
         let all = paginated(vm, all);
         let computed = vm.member(all, "eleventyComputed");
-        let computed = vm.map_values(computed, |vm, value| vm.lazy(move |vm| computed_value(vm, all, value)));
+        let computed =
+            vm.map_values(computed, |vm, value| vm.lazy(move |vm| computed_value(vm, all, value)));
         vm.merged(&[all, computed])
     })
 }
 
 /// A function of the other data, or a template, of which only a lone path is followed.
 fn computed_value<'a>(vm: &mut Evaluator<'a>, all: Value<'a>, value: Value<'a>) -> Value<'a> {
-    let Some(template) = vm.known(value).filter(|text| data::has_tags(text)) else { return vm.made(value, &[all]) };
-    let path = template.trim().strip_prefix("{{").and_then(|path| path.strip_suffix("}}")).map(str::trim);
+    let Some(template) = vm.known(value).filter(|text| data::has_tags(text)) else {
+        return vm.made(value, &[all]);
+    };
+    let path =
+        template.trim().strip_prefix("{{").and_then(|path| path.strip_suffix("}}")).map(str::trim);
     match path.filter(|path| !path.contains([' ', '{', '|', '['])) {
         Some(path) => vm.path(all, &path.split('.').collect::<Vec<_>>()),
         None => Value::UNKNOWN,
@@ -328,13 +373,18 @@ fn computed_value<'a>(vm: &mut Evaluator<'a>, all: Value<'a>, value: Value<'a>) 
 
 /// Each page of a pagination has some of its items.
 fn paginated<'a>(vm: &mut Evaluator<'a>, all: Value<'a>) -> Value<'a> {
-    let [path, alias, size] = ["data", "alias", "size"].map(|name| vm.path(all, &["pagination", name]));
+    let [path, alias, size] =
+        ["data", "alias", "size"].map(|name| vm.path(all, &["pagination", name]));
     let Some(path) = vm.known(path) else { return all };
     let items = vm.lazy(move |vm| match vm.path(all, &path.split('.').collect::<Vec<_>>()) {
         Value::Object(_) => vm.many(Value::State),
         list => lists::some(vm, list),
     });
-    let own = if let Value::Number(1.0, _) = size { vm.lazy(move |vm| vm.index(items, Value::State)) } else { items };
+    let own = if let Value::Number(1.0, _) = size {
+        vm.lazy(move |vm| vm.index(items, Value::State))
+    } else {
+        items
+    };
     let pagination = vm.extended(Value::State, &[("items", items)]);
     let alias = vm.known(alias).unwrap_or("%alias");
     vm.extended(all, &[("pagination", pagination), (alias, own)])
@@ -350,10 +400,14 @@ fn collections<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a> {
                 let variables = scope(vm, site, file);
                 runtime::content_of(vm, file, variables)
             });
-            let item = vm.extended(Value::State, &[("data", own), ("content", content), ("templateContent", content)]);
+            let item = vm.extended(
+                Value::State,
+                &[("data", own), ("content", content), ("templateContent", content)],
+            );
             let tags = vm.member(own, "tags");
             let tags = vm.call_method(vm.list([]), "concat", &[tags]);
-            let tags: Vec<_> = vm.items(tags).iter().filter_map(|tag| vm.known(tag.value)).collect();
+            let tags: Vec<_> =
+                vm.items(tags).iter().filter_map(|tag| vm.known(tag.value)).collect();
             for tag in tags.into_iter().chain(["all"]) {
                 match tagged.iter_mut().find(|(known, _)| *known == tag) {
                     Some((_, items)) => items.push(item),
@@ -385,7 +439,10 @@ fn navigation<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, parent: Value<'a>) -> 
             let title = vm.or_default(title, key);
             let children = vm.native(move |vm, _| navigation(vm, site, key));
             vm.note_sink(above, Sink::Lookup);
-            entries.push(vm.extended(entry, &[("title", title), ("url", Value::State), ("children", children)]));
+            entries.push(vm.extended(
+                entry,
+                &[("title", title), ("url", Value::State), ("children", children)],
+            ));
         }
     }
     let order = vm.computed("order", 0);
@@ -404,7 +461,12 @@ fn address<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) -> Option<S
     let permalink = vm.or_default(computed, permalink);
     let template = match permalink {
         Value::Bool(_) => return None,
-        Value::Null => return Some(data::address(&format!("{folder}{}", if stem == parent { "" } else { stem }))),
+        Value::Null => {
+            return Some(data::address(&format!(
+                "{folder}{}",
+                if stem == parent { "" } else { stem }
+            )));
+        }
         _ => vm.known(permalink).filter(|template| !template.contains("{%")).unwrap_or("{{}}"),
     };
     let mut parts = template.split("{{");

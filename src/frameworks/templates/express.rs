@@ -30,8 +30,11 @@ impl Renderer for Express {
 
     fn syntax(&self, site: Site, file: FileId) -> Option<Syntax> {
         // A single-page app has a folder of views too.
-        let is_server = ["express", "sails", "koa", "fastify"].iter().any(|name| site.project.depends_on(file, name));
-        let engine = ENGINES.iter().find(|(name, _)| is_server && site.project.depends_on(file, name));
+        let is_server = ["express", "sails", "koa", "fastify"]
+            .iter()
+            .any(|name| site.project.depends_on(file, name));
+        let engine =
+            ENGINES.iter().find(|(name, _)| is_server && site.project.depends_on(file, name));
         engine.map(|(_, syntax)| *syntax)
     }
 
@@ -43,15 +46,28 @@ impl Renderer for Express {
         unhosted::nearest(site, kind, name, from)
     }
 
-    fn route<'a>(&self, _vm: &mut Evaluator<'a>, site: Site<'a>, url: &[String]) -> Option<Vec<FileId>> {
+    fn route<'a>(
+        &self,
+        _vm: &mut Evaluator<'a>,
+        site: Site<'a>,
+        url: &[String],
+    ) -> Option<Vec<FileId>> {
         let is_script = |file: &FileId| matches!(site.project.language(*file), Language::Script(_));
         let mut found = Routes::default();
-        for code in site.files("").map(|(file, _)| file).filter(is_script).map(|file| site.text(file)) {
+        for code in
+            site.files("").map(|(file, _)| file).filter(is_script).map(|file| site.text(file))
+        {
             found.prefixes.extend(routes::strings_after(code, ".use("));
             for call in code.split(".get(").skip(1) {
-                let handler = [".post(", ".put(", ".delete(", ".use("].iter().fold(call, |code, next| code.split(next).next().unwrap_or(code));
+                let handler = [".post(", ".put(", ".delete(", ".use("]
+                    .iter()
+                    .fold(call, |code, next| code.split(next).next().unwrap_or(code));
                 let names = routes::strings_after(handler, ".render(").map(str::to_owned).collect();
-                found.paths.extend(routes::leading_string(call).filter(|path| path.starts_with('/')).map(|path| (path, names)));
+                found.paths.extend(
+                    routes::leading_string(call)
+                        .filter(|path| path.starts_with('/'))
+                        .map(|path| (path, names)),
+                );
             }
         }
         if let Some(table) = site.file("config/routes.js") {
@@ -77,7 +93,8 @@ impl Renderer for Express {
         };
         let marked = runtime::safe(vm, body);
         let scope = vm.extended(variables, &[("body", marked), (SECTIONS, sections)]);
-        let pages: Vec<_> = layouts.into_iter().map(|layout| runtime::text_of(vm, layout, scope)).collect();
+        let pages: Vec<_> =
+            layouts.into_iter().map(|layout| runtime::text_of(vm, layout, scope)).collect();
         if pages.is_empty() { body } else { vm.either(pages) }
     }
 }
@@ -85,15 +102,25 @@ impl Renderer for Express {
 /// Whether the view is a document that shows another as its `body`.
 fn is_layout(site: Site, file: FileId) -> bool {
     let text = site.text(file);
-    let shows_body = |mark: &&str| text.split(mark).skip(1).any(|rest| rest.trim_start().split([' ', '%', '}', '-']).next() == Some("body"));
-    (text.contains("<body") || site.path(file).contains("layout")) && ["<%-", "{{{"].iter().any(shows_body)
+    let shows_body = |mark: &&str| {
+        text.split(mark)
+            .skip(1)
+            .any(|rest| rest.trim_start().split([' ', '%', '}', '-']).next() == Some("body"))
+    };
+    (text.contains("<body") || site.path(file).contains("layout"))
+        && ["<%-", "{{{"].iter().any(shows_body)
 }
 
 /// `'GET /faq': { action: 'view-faq' }`, or the same with a `view`.
 fn sails_route<'s>(site: Site<'s>, line: &'s str) -> Option<(&'s str, Vec<String>)> {
     let address = routes::leading_string(line)?;
     let path = address.strip_prefix("GET ").unwrap_or(address).trim_start();
-    let action = routes::strings_after(line, "action").find_map(|name| site.file(&format!("api/controllers/{name}.js")));
-    let exits = action.into_iter().flat_map(|action| routes::strings_after(site.text(action), "viewTemplatePath"));
-    path.starts_with('/').then(|| (path, routes::strings_after(line, "view:").chain(exits).map(str::to_owned).collect()))
+    let action = routes::strings_after(line, "action")
+        .find_map(|name| site.file(&format!("api/controllers/{name}.js")));
+    let exits = action
+        .into_iter()
+        .flat_map(|action| routes::strings_after(site.text(action), "viewTemplatePath"));
+    path.starts_with('/').then(|| {
+        (path, routes::strings_after(line, "view:").chain(exits).map(str::to_owned).collect())
+    })
 }

@@ -17,14 +17,17 @@ const DERIVES: &str = "\
     wordwrap yesno";
 
 /// Those that change only spaces, which a browser collapses anyway.
-const TRIMS: &str = "strip trim lstrip rstrip chomp strip_newlines normalize_whitespace spaceless string";
+const TRIMS: &str =
+    "strip trim lstrip rstrip chomp strip_newlines normalize_whitespace spaceless string";
 
 type Test = fn(&str) -> bool;
 
 /// Those that give a text back as it is, if it passes their test.
 const KEEPS: [(&str, Test); 6] = [
     ("strip_html striptags plainify htmlUnescape", |text| !text.contains(['<', '&'])),
-    ("smartify emojify", |text| !text.contains(['"', '\'', ':']) && !text.contains("--") && !text.contains("...")),
+    ("smartify emojify", |text| {
+        !text.contains(['"', '\'', ':']) && !text.contains("--") && !text.contains("...")
+    }),
     ("nl2br newline_to_br linebreaksbr", |text| !text.trim().contains('\n')),
     ("upper upcase", |text| text.to_uppercase() == text),
     ("lower downcase", |text| text.to_lowercase() == text),
@@ -43,7 +46,9 @@ fn is_among(names: &str, name: &str) -> bool {
 pub(super) fn call<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Option<Value<'a>> {
     let subject = call.at(0);
     Some(match call.name {
-        "escape" | "e" | "escape_once" | "xml_escape" | "force_escape" | "forceescape" => escaped(vm, subject),
+        "escape" | "e" | "escape_once" | "xml_escape" | "force_escape" | "forceescape" => {
+            escaped(vm, subject)
+        }
         "safe" | "raw" => safe(vm, subject),
         "%truthy" => subject,
         "%filled" | "%present" => vm.each(subject, |vm, value| holds(vm, call.name, value)),
@@ -70,7 +75,11 @@ pub(super) fn call<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Option<Value<'
         "capitalize" | "capfirst" => kept(vm, subject, is_capitalized),
         "truncate" | "truncatechars" | "truncatewords" => truncate(vm, call),
         name if let Some((_, test)) = KEEPS.iter().find(|(names, _)| is_among(names, name)) => {
-            let text = if name == "strip_html" || name == "plainify" { inline(vm, subject) } else { subject };
+            let text = if name == "strip_html" || name == "plainify" {
+                inline(vm, subject)
+            } else {
+                subject
+            };
             kept(vm, text, test)
         }
         name if is_among(TRIMS, name) => subject,
@@ -92,7 +101,8 @@ fn holds<'a>(vm: &mut Evaluator<'a>, test: &str, value: Value<'a>) -> Value<'a> 
 fn default<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Value<'a> {
     // Jinja's keeps an empty value, unless it is told not to.
     let keeps_empty = call.name == "default_if_none"
-        || (matches!(syntax_of(call), Some(Syntax::Jinja | Syntax::Nunjucks)) && call.values.0.len() < 3);
+        || (matches!(syntax_of(call), Some(Syntax::Jinja | Syntax::Nunjucks))
+            && call.values.0.len() < 3);
     if keeps_empty {
         return vm.or_default(call.at(0), call.at(1));
     }
@@ -125,13 +135,24 @@ fn method<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Value<'a> {
     vm.each(call.at(0), |vm, owner| {
         let member = if let Value::Object(_) = owner { vm.member(owner, name) } else { owner };
         match vm.force(member) {
-            callee @ (Value::Object(_) | Value::Closure(_) | Value::Native(_)) => {
-                invoke(vm, Call { values: Arguments(vm.slice(&[&[callee, call.at(1)], values].concat())), ..call })
-            }
+            callee @ (Value::Object(_) | Value::Closure(_) | Value::Native(_)) => invoke(
+                vm,
+                Call {
+                    values: Arguments(vm.slice(&[&[callee, call.at(1)], values].concat())),
+                    ..call
+                },
+            ),
             _ if owner.is_unknown() && values.is_empty() => owner,
-            member if member.is_unknown() && syntax_of(call) == Some(Syntax::Go) => derived(vm, values),
-            member if member.is_unknown() => runtime::unknown(vm, Call { values: Arguments(values), ..call }),
-            _ => call_helper(vm, Call { name, values: Arguments(vm.slice(&[&[owner], values].concat())), ..call }),
+            member if member.is_unknown() && syntax_of(call) == Some(Syntax::Go) => {
+                derived(vm, values)
+            }
+            member if member.is_unknown() => {
+                runtime::unknown(vm, Call { values: Arguments(values), ..call })
+            }
+            _ => call_helper(
+                vm,
+                Call { name, values: Arguments(vm.slice(&[&[owner], values].concat())), ..call },
+            ),
         }
     })
 }
@@ -155,7 +176,11 @@ fn kept<'a>(vm: &mut Evaluator<'a>, text: Value<'a>, passes: impl Fn(&str) -> bo
 fn truncate<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Value<'a> {
     let Value::Number(most, _) = vm.force(call.at(1)) else { return derived(vm, call.values.0) };
     let length = |text: &str| {
-        if call.name == "truncatewords" { text.split_whitespace().count() } else { text.chars().count() }
+        if call.name == "truncatewords" {
+            text.split_whitespace().count()
+        } else {
+            text.chars().count()
+        }
     };
     kept(vm, call.at(0), |text| !text.contains(WILD) && length(text) as f64 <= most)
 }
@@ -186,7 +211,8 @@ pub(super) fn inline<'a>(vm: &mut Evaluator<'a>, blocks: Value<'a>) -> Value<'a>
 }
 
 fn add<'a>(vm: &mut Evaluator<'a>, left: Value<'a>, right: Value<'a>) -> Value<'a> {
-    let [left, right] = [left, right].map(|side| vm.force(side)).map(|side| unmarked(side).unwrap_or(side));
+    let [left, right] =
+        [left, right].map(|side| vm.force(side)).map(|side| unmarked(side).unwrap_or(side));
     let is_text = |side: &Value| matches!(side, Value::Text(_) | Value::Concat(_));
     match (left, right) {
         (Value::List(_), _) => vm.call_method(left, "concat", &[right]),
@@ -195,7 +221,12 @@ fn add<'a>(vm: &mut Evaluator<'a>, left: Value<'a>, right: Value<'a>) -> Value<'
     }
 }
 
-fn arithmetic<'a>(vm: &mut Evaluator<'a>, left: Value<'a>, right: Value<'a>, work: fn(f64, f64) -> f64) -> Value<'a> {
+fn arithmetic<'a>(
+    vm: &mut Evaluator<'a>,
+    left: Value<'a>,
+    right: Value<'a>,
+    work: fn(f64, f64) -> f64,
+) -> Value<'a> {
     vm.note_count(left);
     vm.note_count(right);
     match (vm.force(left), vm.force(right)) {

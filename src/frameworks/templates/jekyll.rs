@@ -23,12 +23,19 @@ impl Renderer for Jekyll {
     fn syntax(&self, site: Site, file: FileId) -> Option<Syntax> {
         let path = site.path(file);
         let is_read = is_part(path) || data::has_front_matter(site, file);
-        let is_plain = data::is_markdown(path) && !is_part(path) && !data::has_tags(site.text(file));
+        let is_plain =
+            data::is_markdown(path) && !is_part(path) && !data::has_tags(site.text(file));
         (is_read && !is_plain).then_some(Syntax::Liquid)
     }
 
     fn markdown(&self) -> Option<Features> {
-        Some(Features::PLAIN.and(&[Feature::Templated, Feature::Attributes, Feature::HeadingIds, Feature::BareTables, Feature::SmartPunctuation]))
+        Some(Features::PLAIN.and(&[
+            Feature::Templated,
+            Feature::Attributes,
+            Feature::HeadingIds,
+            Feature::BareTables,
+            Feature::SmartPunctuation,
+        ]))
     }
 
     fn is_page(&self, site: Site, file: FileId) -> bool {
@@ -49,12 +56,20 @@ impl Renderer for Jekyll {
         found.into_iter().collect()
     }
 
-    fn route<'a>(&self, vm: &mut Evaluator<'a>, site: Site<'a>, url: &[String]) -> Option<Vec<FileId>> {
+    fn route<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        site: Site<'a>,
+        url: &[String],
+    ) -> Option<Vec<FileId>> {
         let config = config(vm, site);
         let base = vm.member(config, "baseurl");
-        let base: Vec<_> = vm.known(base).unwrap_or_default().split('/').filter(|name| !name.is_empty()).collect();
-        let is_below = url.len() >= base.len() && url.iter().zip(&base).all(|(name, own)| name == own);
-        let addresses: Vec<_> = data::pages(site).map(|file| (file, address(vm, site, file))).collect();
+        let base: Vec<_> =
+            vm.known(base).unwrap_or_default().split('/').filter(|name| !name.is_empty()).collect();
+        let is_below =
+            url.len() >= base.len() && url.iter().zip(&base).all(|(name, own)| name == own);
+        let addresses: Vec<_> =
+            data::pages(site).map(|file| (file, address(vm, site, file))).collect();
         Some(data::pages_at(&addresses, if is_below { &url[base.len()..] } else { url }))
     }
 
@@ -66,10 +81,14 @@ impl Renderer for Jekyll {
     fn page<'a>(&self, vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) -> Value<'a> {
         let page = page_object(vm, site, file);
         let (variables, layouts) = (scope(vm, site, page), data::layouts(vm, site, file, page));
-        if layouts.first().is_none_or(Option::is_none) && !site.is_template(file) && site.files("_layouts/").next().is_none() {
+        if layouts.first().is_none_or(Option::is_none)
+            && !site.is_template(file)
+            && site.files("_layouts/").next().is_none()
+        {
             return markdown_page(vm, file);
         }
-        let content = runtime::content_of(vm, file, vm.extended(variables, &[("include", Value::Null)]));
+        let content =
+            runtime::content_of(vm, file, vm.extended(variables, &[("include", Value::Null)]));
         let mut inner = Value::Null;
         data::laid_out(vm, content, &layouts, |vm, layout| {
             let own = data::front_matter(vm, layout);
@@ -85,13 +104,19 @@ impl Renderer for Jekyll {
 
     fn shares(&self, site: Site, file: FileId) -> bool {
         let path = site.path(file);
-        CONFIGS.contains(&path) || path.starts_with("_data/") || (data::is_document(path) && data::has_front_matter(site, file))
+        CONFIGS.contains(&path)
+            || path.starts_with("_data/")
+            || (data::is_document(path) && data::has_front_matter(site, file))
     }
 
     fn note_uses<'a>(&self, vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) {
         if data::is_document(site.path(file)) {
             let own = data::front_matter(vm, file);
-            data::note_addresses(vm, own, &["permalink", "slug", "category", "categories", "layout"]);
+            data::note_addresses(
+                vm,
+                own,
+                &["permalink", "slug", "category", "categories", "layout"],
+            );
         }
     }
 }
@@ -101,12 +126,18 @@ fn is_part(path: &str) -> bool {
 }
 
 fn config<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a> {
-    CONFIGS.iter().find_map(|name| site.file(name)).map_or(Value::Null, |file| data::value_of(vm, file))
+    CONFIGS
+        .iter()
+        .find_map(|name| site.file(name))
+        .map_or(Value::Null, |file| data::value_of(vm, file))
 }
 
 /// The collection that a page is in, such as `posts`.
 fn collection(path: &str) -> Option<&str> {
-    folder_of(path).split('/').find_map(|folder| folder.strip_prefix('_')).map(|name| if name == "drafts" { "posts" } else { name })
+    folder_of(path)
+        .split('/')
+        .find_map(|folder| folder.strip_prefix('_'))
+        .map(|name| if name == "drafts" { "posts" } else { name })
 }
 
 /// An include can set any variable for its caller, so the others are unknown.
@@ -129,8 +160,13 @@ fn site_object<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a> {
     let names = vm.slice(&names);
     let listed = |vm: &mut Evaluator<'a>, wanted: Option<&'a str>| {
         vm.lazy(move |vm| {
-            let own = |file: &FileId| collection(site.path(*file)).filter(|name| names.contains(name));
-            let objects: Vec<_> = pages.iter().filter(|file| own(file) == wanted).map(|file| page_object(vm, site, *file)).collect();
+            let own =
+                |file: &FileId| collection(site.path(*file)).filter(|name| names.contains(name));
+            let objects: Vec<_> = pages
+                .iter()
+                .filter(|file| own(file) == wanted)
+                .map(|file| page_object(vm, site, *file))
+                .collect();
             vm.shuffled(vm.items_of(objects))
         })
     };
@@ -138,7 +174,10 @@ fn site_object<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a> {
     let groups = Value::Object(vm.slice(&[Entry::Wild(fields[0].1)]));
     fields.extend([("related_posts", fields[0].1), ("tags", groups), ("categories", groups)]);
     fields.extend(["pages", "html_pages"].map(|name| (name, listed(vm, None))));
-    fields.extend(["time", "github", "static_files", "documents", "collections", "url"].map(|name| (name, Value::State)));
+    fields.extend(
+        ["time", "github", "static_files", "documents", "collections", "url"]
+            .map(|name| (name, Value::State)),
+    );
     fields.push(("data", vm.lazy(move |vm| data::tree(vm, site, "_data/"))));
     vm.extended(config, &fields)
 }
@@ -147,10 +186,16 @@ fn site_object<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a> {
 fn page_object<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) -> Value<'a> {
     vm.memo(&format!("jekyll page:{}", file.0), |vm| {
         let path = site.path(file);
-        let mut made = vec![("path", vm.computed(path, 0)), ("name", vm.computed(&path[folder_of(path).len()..], 0))];
+        let mut made = vec![
+            ("path", vm.computed(path, 0)),
+            ("name", vm.computed(&path[folder_of(path).len()..], 0)),
+        ];
         made.extend(["url", "dir"].map(|name| (name, Value::State)));
         if let Some(name) = collection(path) {
-            made.extend(["date", "id", "excerpt", "next", "previous", "slug", "categories"].map(|name| (name, Value::State)));
+            made.extend(
+                ["date", "id", "excerpt", "next", "previous", "slug", "categories"]
+                    .map(|name| (name, Value::State)),
+            );
             made.push(("collection", vm.computed(name, 0)));
             made.extend((name == "posts").then_some(("title", Value::State)));
         }
@@ -175,7 +220,8 @@ fn defaults<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, path: &str) -> Value<'a>
             vm.known(value)
         });
         let folder = folder.unwrap_or_default().trim_matches(['/', '.']);
-        let is_below = crate::eval::fits(&format!("{folder}*").replace('*', &WILD.to_string()), path);
+        let is_below =
+            crate::eval::fits(&format!("{folder}*").replace('*', &WILD.to_string()), path);
         let own = collection(path).filter(|name| *name != "pages").unwrap_or("pages");
         if is_below && kind.is_none_or(|kind| kind == own) {
             fitting.push(((folder.len(), kind.is_some()), vm.member(default.value, "values")));
@@ -195,8 +241,15 @@ fn address<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) -> String {
     let name = slug.unwrap_or(data::undated(stem_of(path)));
     match permalink {
         Some(permalink) if !permalink.contains(':') => data::address(permalink),
-        None if collection(path).is_none() => data::address(&format!("{}{}", folder_of(path), stem_of(path))),
-        _ if name == "index" => format!("{WILD}{}", data::address(folder_of(path).rsplit('/').nth(1).unwrap_or_default().trim_start_matches('_'))),
+        None if collection(path).is_none() => {
+            data::address(&format!("{}{}", folder_of(path), stem_of(path)))
+        }
+        _ if name == "index" => format!(
+            "{WILD}{}",
+            data::address(
+                folder_of(path).rsplit('/').nth(1).unwrap_or_default().trim_start_matches('_')
+            )
+        ),
         _ => format!("{WILD}{}", data::address(name)),
     }
 }

@@ -31,21 +31,41 @@ impl Renderer for Laravel {
         let capitalized = |name: &str| crate::text::camel_case(&format!("-{name}"));
         let class = path.split('/').map(capitalized).collect::<Vec<_>>().join("/");
         let code = site.project.read(&format!("{}app/View/Components/{class}.php", site.home));
-        let named = routes::strings_after(&code, "view(").find_map(|name| view(&name.replace('.', "/")));
+        let named =
+            routes::strings_after(&code, "view(").find_map(|name| view(&name.replace('.', "/")));
         let last = path.rsplit('/').next().unwrap_or_default();
-        let usual = ["", "/index", &format!("/{last}")].into_iter().find_map(|end| view(&format!("components/{path}{end}")));
-        named.or(usual).or_else(|| view(&path).filter(|_| name.contains("::"))).into_iter().collect()
+        let usual = ["", "/index", &format!("/{last}")]
+            .into_iter()
+            .find_map(|end| view(&format!("components/{path}{end}")));
+        named
+            .or(usual)
+            .or_else(|| view(&path).filter(|_| name.contains("::")))
+            .into_iter()
+            .collect()
     }
 
-    fn route<'a>(&self, _vm: &mut Evaluator<'a>, site: Site<'a>, url: &[String]) -> Option<Vec<FileId>> {
-        let [tables, classes] = ["routes/", "app/"].map(|folder| site.project.unlisted(&format!("{}{folder}", site.home), "php"));
-        let views = |code: &str| -> Vec<_> { routes::strings_after(code, "view(").map(str::to_owned).collect() };
+    fn route<'a>(
+        &self,
+        _vm: &mut Evaluator<'a>,
+        site: Site<'a>,
+        url: &[String],
+    ) -> Option<Vec<FileId>> {
+        let [tables, classes] = ["routes/", "app/"]
+            .map(|folder| site.project.unlisted(&format!("{}{folder}", site.home), "php"));
+        let views = |code: &str| -> Vec<_> {
+            routes::strings_after(code, "view(").map(str::to_owned).collect()
+        };
         let mut found = Routes::default();
         for (_, code) in &tables {
-            found.prefixes.extend(["prefix(", "prefix'"].iter().flat_map(|mark| routes::strings_after(code, mark)));
+            found.prefixes.extend(
+                ["prefix(", "prefix'"].iter().flat_map(|mark| routes::strings_after(code, mark)),
+            );
             for (method, rest) in code.split("Route::").filter_map(|call| call.split_once('(')) {
                 let mut strings = routes::strings(rest);
-                let (Some(path), second) = (strings.next(), strings.next().unwrap_or_default()) else { continue };
+                let (Some(path), second) = (strings.next(), strings.next().unwrap_or_default())
+                else {
+                    continue;
+                };
                 let names = match method {
                     "view" => vec![second.to_owned()],
                     "get" | "any" if rest.contains("view(") => views(rest),
@@ -60,12 +80,13 @@ impl Renderer for Laravel {
 
     fn helper<'a>(&self, vm: &mut Evaluator<'a>, call: Call<'a>) -> Option<Value<'a>> {
         match call.name.strip_prefix("%php:")? {
-            "isset" => Some(Value::from_truth(vm.equal(call.at(0), Value::Null).map(|is_missing| !is_missing))),
+            "isset" => Some(Value::from_truth(
+                vm.equal(call.at(0), Value::Null).map(|is_missing| !is_missing),
+            )),
             "e" => Some(super::runtime::escaped(vm, call.at(0))),
             "count" => Some(vm.member(call.at(0), "length")),
-            "route" | "url" | "asset" | "strtoupper" | "strtolower" | "ucfirst" | "number_format" => {
-                Some(filters::derived(vm, call.values.0))
-            }
+            "route" | "url" | "asset" | "strtoupper" | "strtolower" | "ucfirst"
+            | "number_format" => Some(filters::derived(vm, call.values.0)),
             _ => None,
         }
     }
@@ -73,7 +94,8 @@ impl Renderer for Laravel {
 
 /// The code of the method that a route names, as `[Orders::class, 'index']` or `'Orders@index'`.
 fn action<'s>(classes: &'s [(String, String)], route: &str, name: &str) -> Option<&'s str> {
-    let (class, method) = name.split_once('@').or_else(|| Some((route.split_once("::class")?.0, name)))?;
+    let (class, method) =
+        name.split_once('@').or_else(|| Some((route.split_once("::class")?.0, name)))?;
     let class = class.rsplit(|char: char| !char.is_alphanumeric()).next()?;
     let mut named = classes.iter().filter(|(path, _)| path.ends_with(&format!("/{class}.php")));
     let (_, code) = named.next().filter(|_| named.next().is_none())?;

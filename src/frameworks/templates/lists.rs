@@ -29,7 +29,9 @@ pub(super) fn call<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Option<Value<'
             _ => vm.call_method(owner, "includes", &[call.at(1)]),
         }),
         "%skip" => vm.call_method(subject, "slice", &[call.at(1)]),
-        "%limit" | "limit" | "take" => vm.call_method(subject, "slice", &[Value::number(0), call.at(1)]),
+        "%limit" | "limit" | "take" => {
+            vm.call_method(subject, "slice", &[Value::number(0), call.at(1)])
+        }
         "%slice" => vm.call_method(subject, "slice", &[call.at(1), call.at(2)]),
         "first" => vm.each(subject, |vm, list| end(vm, list, false)),
         "last" => vm.each(subject, |vm, list| end(vm, list, true)),
@@ -51,9 +53,14 @@ pub(super) fn call<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Option<Value<'
         "where" if call.values.0.len() == 3 => having(vm, subject, call.at(1), call.at(2)),
         "sort" | "sort_natural" if call.values.0.len() == 2 => sorted(vm, subject, call.at(1)),
         "batch" => batches(vm, subject, call.at(1)),
-        "%some" | "sort" | "sort_natural" | "uniq" | "unique" | "shuffle" | "slice" | "where_exp" | "where"
-        | "dictsort" | "select" | "reject" | "selectattr" | "rejectattr" => {
-            let list = if call.name == "dictsort" { of_object(vm, |vm, key, value| vm.list([key, value])) } else { subject };
+        "%some" | "sort" | "sort_natural" | "uniq" | "unique" | "shuffle" | "slice"
+        | "where_exp" | "where" | "dictsort" | "select" | "reject" | "selectattr"
+        | "rejectattr" => {
+            let list = if call.name == "dictsort" {
+                of_object(vm, |vm, key, value| vm.list([key, value]))
+            } else {
+                subject
+            };
             some(vm, list)
         }
         "group_by" | "group_by_exp" => {
@@ -78,15 +85,22 @@ pub(super) fn some<'a>(vm: &mut Evaluator<'a>, list: Value<'a>) -> Value<'a> {
 }
 
 /// What a loop gets: the items of a list, or the values of an object with their keys.
-pub(super) fn keyed<'a>(vm: &mut Evaluator<'a>, over: Value<'a>) -> Vec<(Item<'a>, Option<Value<'a>>)> {
+pub(super) fn keyed<'a>(
+    vm: &mut Evaluator<'a>,
+    over: Value<'a>,
+) -> Vec<(Item<'a>, Option<Value<'a>>)> {
     let items = match over {
         Value::Object(_) => {
             let fields = vm.fields(over);
-            let others = fields.others.iter().map(|value| (value.times(Times::Many), Some(Value::State)));
+            let others =
+                fields.others.iter().map(|value| (value.times(Times::Many), Some(Value::State)));
             let mut rounds = Vec::new();
             for (field, times) in &fields.known {
                 let key = field.key.map(|key| Value::Text(vm.literal(key)));
-                rounds.push((field.value.times(*times), Some(key.unwrap_or_else(|| vm.computed(field.name, 0)))));
+                rounds.push((
+                    field.value.times(*times),
+                    Some(key.unwrap_or_else(|| vm.computed(field.name, 0))),
+                ));
             }
             return rounds.into_iter().chain(others).collect();
         }
@@ -138,20 +152,29 @@ pub(super) fn is_filled<'a>(vm: &mut Evaluator<'a>, value: Value<'a>) -> Option<
 fn index<'a>(vm: &mut Evaluator<'a>, call: Call<'a>, owner: Value<'a>) -> Value<'a> {
     let key = vm.each(call.at(1), |_, key| unmarked(key).unwrap_or(key));
     let name = if let Value::Text(piece) = key { Some(piece.text) } else { None };
-    let filter = |vm: &mut Evaluator<'a>, name| call_helper(vm, Call { name, values: Arguments(vm.slice(&[owner])), ..call });
+    let filter = |vm: &mut Evaluator<'a>, name| {
+        call_helper(vm, Call { name, values: Arguments(vm.slice(&[owner])), ..call })
+    };
     match (owner, name) {
         (Value::Object(_), Some(name)) => {
             let found = vm.index(owner, key);
             match vm.force(found) {
                 Value::Null if syntax_of(call) == Some(Syntax::Go) => field(vm, owner, name),
-                Value::Null if matches!(name, "items" | "keys" | "values") && syntax_of(call) == Some(Syntax::Django) => filter(vm, name),
+                Value::Null
+                    if matches!(name, "items" | "keys" | "values")
+                        && syntax_of(call) == Some(Syntax::Django) =>
+                {
+                    filter(vm, name)
+                }
                 Value::Null if name == "size" => size(vm, owner),
                 getter @ Value::Native(_) => vm.call(getter, &[]),
                 _ if call.name == "get" => vm.or_default(found, call.at(2)),
                 found => found,
             }
         }
-        (Value::List(_), Some(name)) if let Ok(at) = name.parse() => vm.index(owner, Value::number(at)),
+        (Value::List(_), Some(name)) if let Ok(at) = name.parse() => {
+            vm.index(owner, Value::number(at))
+        }
         (Value::List(_) | Value::Text(_) | Value::Concat(_), Some(name)) => match name {
             "first" | "last" | "size" | "length" => filter(vm, name),
             _ if syntax_of(call) == Some(Syntax::Go) => filter(vm, name),
@@ -179,7 +202,9 @@ fn size<'a>(vm: &mut Evaluator<'a>, value: Value<'a>) -> Value<'a> {
 }
 
 fn end<'a>(vm: &mut Evaluator<'a>, list: Value<'a>, is_last: bool) -> Value<'a> {
-    let Value::List(_) = list else { return if let Value::Null = list { list } else { derived(vm, &[list]) } };
+    let Value::List(_) = list else {
+        return if let Value::Null = list { list } else { derived(vm, &[list]) };
+    };
     let list = if is_last { vm.call_method(list, "reverse", &[]) } else { list };
     vm.index(list, Value::number(0))
 }
@@ -188,7 +213,9 @@ fn end<'a>(vm: &mut Evaluator<'a>, list: Value<'a>, is_last: bool) -> Value<'a> 
 fn range<'a>(vm: &mut Evaluator<'a>, first: Value<'a>, last: Value<'a>) -> Value<'a> {
     vm.note_count(last);
     match (vm.force(first), vm.force(last)) {
-        (Value::Number(first @ 0.0.., _), Value::Number(last @ ..=LONGEST_RANGE, _)) if first <= last => {
+        (Value::Number(first @ 0.0.., _), Value::Number(last @ ..=LONGEST_RANGE, _))
+            if first <= last =>
+        {
             vm.list((first as usize..=last as usize).map(Value::number))
         }
         _ => vm.many(Value::State),
@@ -201,7 +228,12 @@ pub(super) fn at_path<'a>(vm: &mut Evaluator<'a>, item: Value<'a>, path: &'a str
 }
 
 /// The items whose field at `path` is `wanted`, or holds it.
-pub(super) fn having<'a>(vm: &mut Evaluator<'a>, list: Value<'a>, path: Value<'a>, wanted: Value<'a>) -> Value<'a> {
+pub(super) fn having<'a>(
+    vm: &mut Evaluator<'a>,
+    list: Value<'a>,
+    path: Value<'a>,
+    wanted: Value<'a>,
+) -> Value<'a> {
     let Some(path) = vm.known(path) else { return some(vm, list) };
     let test = vm.native(move |vm, item| {
         let value = at_path(vm, item.at(0), path);
@@ -210,13 +242,16 @@ pub(super) fn having<'a>(vm: &mut Evaluator<'a>, list: Value<'a>, path: Value<'a
             _ => Value::from_truth(vm.equal(value, wanted)),
         })
     });
-    let list = vm.each(list, |vm, list| if let Value::Object(_) = list { some(vm, list) } else { list });
+    let list =
+        vm.each(list, |vm, list| if let Value::Object(_) = list { some(vm, list) } else { list });
     vm.call_method(list, "filter", &[test])
 }
 
 /// The items in the order of the number at `path`, if each has one of its own.
 pub(super) fn sorted<'a>(vm: &mut Evaluator<'a>, list: Value<'a>, path: Value<'a>) -> Value<'a> {
-    let (Value::List(items), Some(path)) = (vm.force(list), vm.known(path)) else { return some(vm, list) };
+    let (Value::List(items), Some(path)) = (vm.force(list), vm.known(path)) else {
+        return some(vm, list);
+    };
     let mut ranked = Vec::new();
     for item in items {
         let rank = at_path(vm, item.value, path);
@@ -236,7 +271,9 @@ pub(super) fn sorted<'a>(vm: &mut Evaluator<'a>, list: Value<'a>, path: Value<'a
 
 fn batches<'a>(vm: &mut Evaluator<'a>, list: Value<'a>, size: Value<'a>) -> Value<'a> {
     match (vm.force(list), vm.force(size)) {
-        (Value::List(items), Value::Number(size @ 1.0.., _)) if items.iter().all(|item| item.times == Times::Once) => {
+        (Value::List(items), Value::Number(size @ 1.0.., _))
+            if items.iter().all(|item| item.times == Times::Once) =>
+        {
             vm.list(items.chunks(size as usize).map(Value::List))
         }
         _ => {

@@ -70,7 +70,12 @@ trait Renderer: Sync {
     fn find(&self, site: Site, kind: &str, name: &str, from: FileId) -> Vec<FileId>;
 
     /// The pages that may be at `url`, if the site's routes tell.
-    fn route<'a>(&self, vm: &mut Evaluator<'a>, site: Site<'a>, url: &[String]) -> Option<Vec<FileId>>;
+    fn route<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        site: Site<'a>,
+        url: &[String],
+    ) -> Option<Vec<FileId>>;
 
     /// What any of its templates can see.
     fn variables<'a>(&self, _vm: &mut Evaluator<'a>, _site: Site<'a>) -> Value<'a> {
@@ -111,7 +116,12 @@ struct Site<'p> {
 impl<'p> Site<'p> {
     fn of(project: &'p Project, file: FileId) -> Option<Self> {
         RENDERERS.iter().copied().enumerate().find_map(|(rank, renderer)| {
-            Some(Self { project, renderer, rank, home: renderer.home(project, project.path(file))? })
+            Some(Self {
+                project,
+                renderer,
+                rank,
+                home: renderer.home(project, project.path(file))?,
+            })
         })
     }
 
@@ -209,7 +219,8 @@ impl Conventions for Templates {
         let mut done = 0;
         while let Some(named) = found.get(done) {
             let name = stem_of(site.path(*named)).split('.').next().unwrap_or_default();
-            let names_it = |other: &mut FileId| site.text(*other).contains(name.trim_start_matches('_'));
+            let names_it =
+                |other: &mut FileId| site.text(*other).contains(name.trim_start_matches('_'));
             found.extend(others.extract_if(.., names_it).collect::<Vec<_>>());
             done += 1;
         }
@@ -218,14 +229,26 @@ impl Conventions for Templates {
 }
 
 impl Framework for Templates {
-    fn global<'a>(&self, vm: &mut Evaluator<'a>, name: &'a str, scope: &'a Scope<'a>) -> Option<Value<'a>> {
+    fn global<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        name: &'a str,
+        scope: &'a Scope<'a>,
+    ) -> Option<Value<'a>> {
         runtime::global(vm, name, scope.file)
     }
 
-    fn pages<'a>(&self, vm: &mut Evaluator<'a>, app: App<'a>, url: &'a [String], pages: &mut Vec<Page<'a>>) {
+    fn pages<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        app: App<'a>,
+        url: &'a [String],
+        pages: &mut Vec<Page<'a>>,
+    ) {
         let mut sites: Vec<Site> = Vec::new();
         for (file, _) in app.files("") {
-            if let Language::Template { .. } | Language::Markdown { .. } = app.project.language(file)
+            if let Language::Template { .. } | Language::Markdown { .. } =
+                app.project.language(file)
                 && let Some(site) = Site::of(app.project, file)
                 && sites.iter().all(|known| !known.is(site))
             {
@@ -237,7 +260,11 @@ impl Framework for Templates {
             let is_routed = routed.is_some();
             for file in routed.unwrap_or_else(|| routes::entries(site)) {
                 let files = vm.slice(is_routed.then_some(file).as_slice());
-                pages.push(Page { view: vm.lazy(move |vm| site.view(vm, file, true)), mount: Mount::Document, files });
+                pages.push(Page {
+                    view: vm.lazy(move |vm| site.view(vm, file, true)),
+                    mount: Mount::Document,
+                    files,
+                });
             }
         }
     }

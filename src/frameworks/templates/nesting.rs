@@ -23,7 +23,10 @@ const MOST_LEVELS: usize = 3;
 enum Part<'a> {
     Whole(Item<'a>),
     /// Alternatives, of which some leave tags open or close others.
-    Torn { options: Vec<Vec<Part<'a>>>, is_repeated: bool },
+    Torn {
+        options: Vec<Vec<Part<'a>>>,
+        is_repeated: bool,
+    },
 }
 
 /// One way in which a stretch can fall.
@@ -51,12 +54,15 @@ pub(super) fn markdown<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, text: Value<'
         flatten(vm, text.once(), &mut items);
         let mut parts = Vec::new();
         for (at, item) in items.iter().enumerate() {
-            if item.times == Times::Once && matches!(item.value, Value::Text(_) | Value::Number(..)) {
+            if item.times == Times::Once && matches!(item.value, Value::Text(_) | Value::Number(..))
+            {
                 parts.push(*item);
                 continue;
             }
             let value = item.value;
-            let view = vm.lazy(move |vm| vm.each(value, |vm, part| markdown_part(vm, site, part))).times(item.times);
+            let view = vm
+                .lazy(move |vm| vm.each(value, |vm, part| markdown_part(vm, site, part)))
+                .times(item.times);
             if is_alone(&items, at) {
                 // After a comment Markdown makes no paragraph of the line.
                 parts.push(vm.computed("<!---->", 0).once());
@@ -69,7 +75,9 @@ pub(super) fn markdown<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, text: Value<'
 
 /// A branch or a round is HTML if it starts with a tag, and else more Markdown.
 fn markdown_part<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, part: Value<'a>) -> Value<'a> {
-    if !matches!(part, Value::Concat(_)) && part.literal().is_none_or(|text| !matches!(text.form, Form::Template(_))) {
+    if !matches!(part, Value::Concat(_))
+        && part.literal().is_none_or(|text| !matches!(text.form, Form::Template(_)))
+    {
         return part;
     }
     let is_html = vm.spellings(part).iter().all(|text| text.trim_start().starts_with('<'));
@@ -84,7 +92,8 @@ fn is_alone(items: &[Item], at: usize) -> bool {
         None => "\n",
     };
     let (before, after) = (text(at.checked_sub(1)), text(Some(at + 1)));
-    before.trim_end_matches(' ').ends_with('\n') && after.trim_start_matches(' ').starts_with(['\n', '\r'])
+    before.trim_end_matches(' ').ends_with('\n')
+        && after.trim_start_matches(' ').starts_with(['\n', '\r'])
 }
 
 /// Adds the parts of a string that is certain, and the others as they are.
@@ -131,7 +140,9 @@ fn part<'a>(vm: &mut Evaluator<'a>, item: Item<'a>) -> Part<'a> {
         Value::Null
     });
     let is_whole = |option: &Vec<Part>| {
-        let items = option.iter().map(|part| if let Part::Whole(item) = part { Some(spelling(*item)) } else { None });
+        let items = option
+            .iter()
+            .map(|part| if let Part::Whole(item) = part { Some(spelling(*item)) } else { None });
         items.collect::<Option<String>>().is_some_and(|text| is_balanced(&text))
     };
     if options.iter().all(is_whole) {
@@ -151,20 +162,27 @@ fn spelling(item: Item<'_>) -> &str {
 }
 
 /// The shortest stretch around the torn part at `at` that is whole, with what it shows.
-fn stretch<'a>(vm: &mut Evaluator<'a>, parts: &[Part<'a>], at: usize) -> Option<(usize, usize, Item<'a>)> {
+fn stretch<'a>(
+    vm: &mut Evaluator<'a>,
+    parts: &[Part<'a>],
+    at: usize,
+) -> Option<(usize, usize, Item<'a>)> {
     let text = |at: usize| if let Part::Whole(item) = parts[at] { spelling(item) } else { "</" };
     let is_end = |end: &usize| text(end - 1).contains("</");
     let mut start = at;
     for _ in 0..=MOST_LEVELS {
         for end in (at + 1..=parts.len()).filter(is_end).take(MOST_ENDS) {
             let Some(ways) = ways(vm, &parts[start..end]) else { break };
-            let choices = |ways: &[&Way]| -> FxHashSet<_> { ways.iter().flat_map(|way| way.choices.clone()).collect() };
+            let choices = |ways: &[&Way]| -> FxHashSet<_> {
+                ways.iter().flat_map(|way| way.choices.clone()).collect()
+            };
             let all: Vec<_> = ways.iter().collect();
             let whole: Vec<_> = ways.iter().filter(|way| is_balanced(&way.text)).collect();
             // A way that opens a tag and does not close it is one that its author has ruled out,
             // provided that each branch has some way that is whole.
             if choices(&whole) == choices(&all) {
-                let times = if whole.iter().any(|way| way.is_repeated) { Times::Many } else { Times::Once };
+                let times =
+                    if whole.iter().any(|way| way.is_repeated) { Times::Many } else { Times::Once };
                 return Some((start, end, either(vm, &whole).times(times)));
             }
         }
@@ -179,7 +197,9 @@ fn enclosing(vm: &mut Evaluator, parts: &[Part], at: usize) -> Option<usize> {
     for start in (0..at).rev() {
         let Part::Whole(item) = parts[start] else { return None };
         text.insert_str(0, spelling(item));
-        let name = text.strip_prefix('<').and_then(|tag| tag.split(|char: char| !char.is_alphanumeric()).next());
+        let name = text
+            .strip_prefix('<')
+            .and_then(|tag| tag.split(|char: char| !char.is_alphanumeric()).next());
         if let Some(name) = name.filter(|name| !name.is_empty()) {
             vm.spend(text.len() / 64).then_some(())?;
             if is_balanced(&format!("{text}</{name}>")) {
@@ -204,7 +224,9 @@ fn ways<'a>(vm: &mut Evaluator<'a>, parts: &[Part<'a>]) -> Option<Vec<Way<'a>>> 
             Part::Torn { options, is_repeated } => {
                 let endings = endings(vm, options, *is_repeated)?;
                 (found.len() * endings.len() <= MOST_WAYS).then_some(())?;
-                let longer = |way: &Way<'a>| endings.iter().map(|ending| way.then(ending)).collect::<Vec<_>>();
+                let longer = |way: &Way<'a>| {
+                    endings.iter().map(|ending| way.then(ending)).collect::<Vec<_>>()
+                };
                 found = found.iter().flat_map(longer).collect();
             }
         }
@@ -213,7 +235,11 @@ fn ways<'a>(vm: &mut Evaluator<'a>, parts: &[Part<'a>]) -> Option<Vec<Way<'a>>> 
 }
 
 /// The ways of a torn part. One that is repeated stays by itself in each, as any of its rounds.
-fn endings<'a>(vm: &mut Evaluator<'a>, options: &[Vec<Part<'a>>], is_repeated: bool) -> Option<Vec<Way<'a>>> {
+fn endings<'a>(
+    vm: &mut Evaluator<'a>,
+    options: &[Vec<Part<'a>>],
+    is_repeated: bool,
+) -> Option<Vec<Way<'a>>> {
     let mut endings = Vec::new();
     for option in options {
         for mut way in ways(vm, option)? {
@@ -240,7 +266,8 @@ impl<'a> Way<'a> {
 }
 
 fn either<'a>(vm: &mut Evaluator<'a>, ways: &[&Way<'a>]) -> Value<'a> {
-    let address = |way: &Way<'a>| -> Vec<_> { way.items.iter().map(|item| item.value.address()).collect() };
+    let address =
+        |way: &Way<'a>| -> Vec<_> { way.items.iter().map(|item| item.value.address()).collect() };
     let mut seen = FxHashSet::default();
     let distinct = ways.iter().filter(|way| seen.insert(address(way)));
     let options: Vec<_> = distinct.map(|way| Value::Concat(vm.slice(&way.items))).collect();

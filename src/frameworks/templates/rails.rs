@@ -22,9 +22,12 @@ impl Renderer for Rails {
     }
 
     fn find(&self, site: Site, kind: &str, name: &str, from: FileId) -> Vec<FileId> {
-        let (folder, name) = name.trim_start_matches('/').split_at(folder_of(name.trim_start_matches('/')).len());
+        let (folder, name) =
+            name.trim_start_matches('/').split_at(folder_of(name.trim_start_matches('/')).len());
         let view = |folder: &str, mark: &str| {
-            [".html.erb", ".erb", ""].iter().find_map(|end| site.file(&format!("{VIEWS}{folder}{mark}{name}{end}")))
+            [".html.erb", ".erb", ""]
+                .iter()
+                .find_map(|end| site.file(&format!("{VIEWS}{folder}{mark}{name}{end}")))
         };
         let own = folder_of(site.path(from).strip_prefix(VIEWS).unwrap_or_default());
         let found = match (kind, folder) {
@@ -35,26 +38,48 @@ impl Renderer for Rails {
         found.into_iter().collect()
     }
 
-    fn route<'a>(&self, _vm: &mut Evaluator<'a>, site: Site<'a>, url: &[String]) -> Option<Vec<FileId>> {
+    fn route<'a>(
+        &self,
+        _vm: &mut Evaluator<'a>,
+        site: Site<'a>,
+        url: &[String],
+    ) -> Option<Vec<FileId>> {
         let code = site.project.read(&format!("{}config/routes.rb", site.home));
         let mut paths: Vec<(String, String)> = Vec::new();
         let mut prefixes = Vec::new();
         for (method, rest) in code.lines().filter_map(|line| line.trim().split_once([' ', '('])) {
-            let name = rest.trim_start_matches([':', '"', '\'']).split([',', ' ', '"', '\'', ')']).next().unwrap_or_default();
-            let target = routes::strings(rest).find(|text| text.contains('#')).map(|target| target.replace('#', "/"));
+            let name = rest
+                .trim_start_matches([':', '"', '\''])
+                .split([',', ' ', '"', '\'', ')'])
+                .next()
+                .unwrap_or_default();
+            let target = routes::strings(rest)
+                .find(|text| text.contains('#'))
+                .map(|target| target.replace('#', "/"));
             match method {
                 "root" => paths.push((String::new(), target.unwrap_or_default())),
-                "get" | "match" => paths.push((name.to_owned(), target.unwrap_or_else(|| name.to_owned()))),
+                "get" | "match" => {
+                    paths.push((name.to_owned(), target.unwrap_or_else(|| name.to_owned())))
+                }
                 "resources" => {
-                    let actions = [("", "index"), ("/new", "new"), ("/:id", "show"), ("/:id/edit", "edit")];
-                    paths.extend(actions.map(|(path, action)| (format!("{name}{path}"), format!("{name}/{action}"))));
+                    let actions =
+                        [("", "index"), ("/new", "new"), ("/:id", "show"), ("/:id/edit", "edit")];
+                    paths.extend(actions.map(|(path, action)| {
+                        (format!("{name}{path}"), format!("{name}/{action}"))
+                    }));
                 }
                 "namespace" | "scope" => prefixes.push(name),
                 _ => {}
             }
         }
         // A namespace is a folder of the views too.
-        let named = |view: &str| prefixes.iter().map(|prefix| format!("{prefix}/{view}")).chain([view.to_owned()]).collect();
+        let named = |view: &str| {
+            prefixes
+                .iter()
+                .map(|prefix| format!("{prefix}/{view}"))
+                .chain([view.to_owned()])
+                .collect()
+        };
         let paths = paths.iter().map(|(path, view)| (&**path, named(view))).collect();
         Routes { paths, prefixes: prefixes.clone() }.templates(site, url)
     }
@@ -69,7 +94,10 @@ impl Renderer for Rails {
         let (content, scope) = (vm.member(rendered, TEXT), vm.member(rendered, SCOPE));
         let marked = runtime::safe(vm, content);
         let scope = vm.extended(scope, &[(CONTENT, marked)]);
-        let pages: Vec<_> = layouts(vm, site, file).into_iter().map(|layout| runtime::text_of(vm, layout, scope)).collect();
+        let pages: Vec<_> = layouts(vm, site, file)
+            .into_iter()
+            .map(|layout| runtime::text_of(vm, layout, scope))
+            .collect();
         if pages.is_empty() { content } else { vm.either(pages) }
     }
 }
@@ -83,7 +111,8 @@ fn layouts<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, view: FileId) -> Vec<File
         vm.list(names)
     });
     let layout = |name: &str| site.file(&format!("{VIEWS}layouts/{name}.html.erb"));
-    let controller = folder_of(site.path(view).strip_prefix(VIEWS).unwrap_or_default()).trim_end_matches('/');
+    let controller =
+        folder_of(site.path(view).strip_prefix(VIEWS).unwrap_or_default()).trim_end_matches('/');
     let usual = layout(controller).or_else(|| layout("application"));
     let asked = vm.items(asked).iter().filter_map(|name| layout(vm.known(name.value)?));
     usual.into_iter().chain(asked).collect()

@@ -25,15 +25,21 @@ impl Routes<'_> {
     pub fn templates(&self, site: Site, url: &[String]) -> Option<Vec<FileId>> {
         let mut rests = vec![url];
         for _ in 0..MOST_PREFIXES {
-            let shorter = rests.iter().flat_map(|rest| self.prefixes.iter().filter_map(|prefix| after(prefix, rest)));
+            let shorter = rests
+                .iter()
+                .flat_map(|rest| self.prefixes.iter().filter_map(|prefix| after(prefix, rest)));
             rests = rests.iter().copied().chain(shorter).collect();
             rests.sort_by_key(|rest| rest.len());
             rests.dedup();
         }
-        let fits = |path: &str| rests.iter().any(|rest| after(path, rest).is_some_and(<[_]>::is_empty));
+        let fits =
+            |path: &str| rests.iter().any(|rest| after(path, rest).is_some_and(<[_]>::is_empty));
         let mut files = Vec::new();
         for (_, names) in self.paths.iter().filter(|(path, _)| fits(path)) {
-            let found: Vec<_> = names.iter().flat_map(|name| site.renderer.find(site, "page", name, FileId::default())).collect();
+            let found: Vec<_> = names
+                .iter()
+                .flat_map(|name| site.renderer.find(site, "page", name, FileId::default()))
+                .collect();
             found.first()?;
             files.extend(found);
         }
@@ -81,7 +87,9 @@ pub(super) fn leading_string(code: &str) -> Option<&str> {
 
 /// The string after each `mark`.
 pub(super) fn strings_after<'s>(code: &'s str, mark: &'s str) -> impl Iterator<Item = &'s str> {
-    code.split(mark).skip(1).filter_map(|rest| leading_string(rest.trim_start_matches([' ', '=', '>', ':'])))
+    code.split(mark)
+        .skip(1)
+        .filter_map(|rest| leading_string(rest.trim_start_matches([' ', '=', '>', ':'])))
 }
 
 /// The strings in `code` that end in `extension`.
@@ -97,7 +105,11 @@ pub(super) fn python_block(code: &str) -> &str {
         let is_code = !line.trim().is_empty() && !line.trim_start().starts_with([')', '#']);
         if is_code && head.is_some_and(|head| indent(line) <= head) {
             break;
-        } else if head.is_none() && ["def ", "async def ", "class "].iter().any(|word| line.trim_start().starts_with(word)) {
+        } else if head.is_none()
+            && ["def ", "async def ", "class "]
+                .iter()
+                .any(|word| line.trim_start().starts_with(word))
+        {
             head = Some(indent(line));
         }
         length += line.len();
@@ -113,7 +125,9 @@ pub(super) fn entries(site: Site) -> Vec<FileId> {
     }
     site.project.lower_ahead(&files);
     let mut named = FxHashSet::default();
-    for (file, module) in files.iter().filter_map(|file| Some((*file, site.project.module(*file).ok()?))) {
+    for (file, module) in
+        files.iter().filter_map(|file| Some((*file, site.project.module(*file).ok()?)))
+    {
         module.walk(&mut |expr| {
             let (kind, name) = match expr.called() {
                 Some(("%include", [kind, name, ..])) => (word(&kind.kind), name),
@@ -121,7 +135,9 @@ pub(super) fn entries(site: Site) -> Vec<FileId> {
                 _ => return,
             };
             name.walk(&mut |part| {
-                let found = kind.zip(word(&part.kind)).map(|(kind, name)| site.renderer.find(site, kind, name, file));
+                let found = kind
+                    .zip(word(&part.kind))
+                    .map(|(kind, name)| site.renderer.find(site, kind, name, file));
                 named.extend(found.into_iter().flatten().filter(|other| *other != file));
             });
         });
@@ -147,6 +163,8 @@ pub(super) fn above<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
 /// The files at `name` below any folder of the site that is called `folder`.
 pub(super) fn in_any(site: Site, folder: &str, name: &str) -> Vec<FileId> {
     let wanted = format!("{folder}{}", name.trim_start_matches('/'));
-    let fits = |path: &str| path.strip_suffix(&wanted).is_some_and(|before| before.is_empty() || before.ends_with('/'));
+    let fits = |path: &str| {
+        path.strip_suffix(&wanted).is_some_and(|before| before.is_empty() || before.ends_with('/'))
+    };
     site.files("").filter(|(_, path)| fits(path)).map(|(file, _)| file).collect()
 }

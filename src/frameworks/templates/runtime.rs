@@ -48,7 +48,12 @@ pub(super) fn global<'a>(vm: &mut Evaluator<'a>, name: &str, from: FileId) -> Op
     }))
 }
 
-fn helper<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, from: FileId, arguments: Arguments<'a>) -> Value<'a> {
+fn helper<'a>(
+    vm: &mut Evaluator<'a>,
+    site: Site<'a>,
+    from: FileId,
+    arguments: Arguments<'a>,
+) -> Value<'a> {
     let name = vm.known(arguments.at(0)).unwrap_or_default();
     let values = Arguments(arguments.0.get(2..).unwrap_or_default());
     call_helper(vm, Call { site, from, name, values, named: arguments.at(1) })
@@ -56,7 +61,9 @@ fn helper<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, from: FileId, arguments: A
 
 pub(super) fn call_helper<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Value<'a> {
     let own = call.site.renderer.helper(vm, call);
-    own.or_else(|| filters::call(vm, call)).or_else(|| lists::call(vm, call)).unwrap_or_else(|| unknown(vm, call))
+    own.or_else(|| filters::call(vm, call))
+        .or_else(|| lists::call(vm, call))
+        .unwrap_or_else(|| unknown(vm, call))
 }
 
 /// What code that is not read makes of its arguments. It may show a block that it is given.
@@ -89,7 +96,12 @@ pub(super) fn syntax_of(call: Call) -> Option<Syntax> {
 }
 
 /// Runs a template under those whose blocks are in `derived`. It gives [`TEXT`] and [`SCOPE`].
-pub(super) fn render<'a>(vm: &mut Evaluator<'a>, file: FileId, scope: Value<'a>, derived: Value<'a>) -> Value<'a> {
+pub(super) fn render<'a>(
+    vm: &mut Evaluator<'a>,
+    file: FileId,
+    scope: Value<'a>,
+    derived: Value<'a>,
+) -> Value<'a> {
     match vm.export(file, RENDER) {
         Some(template) => vm.call(template, &[scope, derived]),
         // A document without code, or a file that cannot be read.
@@ -110,7 +122,9 @@ pub(super) fn text_of<'a>(vm: &mut Evaluator<'a>, file: FileId, scope: Value<'a>
 pub(super) fn content_of<'a>(vm: &mut Evaluator<'a>, file: FileId, scope: Value<'a>) -> Value<'a> {
     let text = text_of(vm, file, scope);
     match (vm.world.project.language(file), Site::of(vm.world.project, file)) {
-        (Language::Template { is_markdown: true, .. }, Some(site)) => nesting::markdown(vm, site, text),
+        (Language::Template { is_markdown: true, .. }, Some(site)) => {
+            nesting::markdown(vm, site, text)
+        }
         _ => text,
     }
 }
@@ -136,7 +150,12 @@ fn each_named<'a>(
 }
 
 /// `%include(kind, name, scope, arguments)`.
-fn include<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, from: FileId, arguments: Arguments<'a>) -> Value<'a> {
+fn include<'a>(
+    vm: &mut Evaluator<'a>,
+    site: Site<'a>,
+    from: FileId,
+    arguments: Arguments<'a>,
+) -> Value<'a> {
     let (kind, given) = (vm.known(arguments.at(0)).unwrap_or_default(), arguments.at(3));
     let scope = vm.extended(vm.merged(&[arguments.at(2), given]), &[(ARGUMENTS, given)]);
     let find = |name: &str| site.renderer.find(site, kind, name, from);
@@ -147,24 +166,40 @@ fn include<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, from: FileId, arguments: 
             let slot = vm.member(given, "slot");
             let content = vm.lazy(move |vm| nesting::html(vm, slot));
             let props = vm.extended(given, &[("slot", Value::Null), (CHILDREN, content)]);
-            let text = if kind == "component" { vm.node("", Some(Value::UNKNOWN), props) } else { Value::UNKNOWN };
+            let text = if kind == "component" {
+                vm.node("", Some(Value::UNKNOWN), props)
+            } else {
+                Value::UNKNOWN
+            };
             vm.extended(Value::UNKNOWN, &[(TEXT, text)])
         }
     })
 }
 
 /// `%extend(name, scope, chain)`.
-fn extend<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, from: FileId, arguments: Arguments<'a>) -> Value<'a> {
+fn extend<'a>(
+    vm: &mut Evaluator<'a>,
+    site: Site<'a>,
+    from: FileId,
+    arguments: Arguments<'a>,
+) -> Value<'a> {
     let (scope, chain) = (arguments.at(1), arguments.at(2));
     let find = |name: &str| site.renderer.find(site, "layout", name, from);
     each_named(vm, find, arguments.at(0), |vm, file| match file {
         Some(file) => render(vm, file, scope, chain),
-        None => vm.extended(Value::UNKNOWN, &[(TEXT, vm.lazy(move |vm| blocks_anywhere(vm, chain, scope)))]),
+        None => vm.extended(
+            Value::UNKNOWN,
+            &[(TEXT, vm.lazy(move |vm| blocks_anywhere(vm, chain, scope)))],
+        ),
     })
 }
 
 /// A layout that is not in the project, which may show any of the blocks in any place.
-pub(super) fn blocks_anywhere<'a>(vm: &mut Evaluator<'a>, chain: Value<'a>, scope: Value<'a>) -> Value<'a> {
+pub(super) fn blocks_anywhere<'a>(
+    vm: &mut Evaluator<'a>,
+    chain: Value<'a>,
+    scope: Value<'a>,
+) -> Value<'a> {
     let layers = vm.items(chain);
     let all = vm.merged(&layers.iter().map(|layer| layer.value).collect::<Vec<_>>());
     let mut slots = Vec::new();
@@ -179,7 +214,12 @@ pub(super) fn blocks_anywhere<'a>(vm: &mut Evaluator<'a>, chain: Value<'a>, scop
 }
 
 /// `%block(chain, name, scope, [default])`.
-fn block<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, from: FileId, arguments: Arguments<'a>) -> Value<'a> {
+fn block<'a>(
+    vm: &mut Evaluator<'a>,
+    site: Site<'a>,
+    from: FileId,
+    arguments: Arguments<'a>,
+) -> Value<'a> {
     let Some(name) = vm.known(arguments.at(1)) else { return Value::UNKNOWN };
     let (chain, scope) = (arguments.at(0), arguments.at(2));
     let missing = vm.lazy(move |vm| {
@@ -188,7 +228,9 @@ fn block<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, from: FileId, arguments: Ar
         }
         // Go's templates can call those that any other file defines.
         let file = site.renderer.find(site, "block", name, from).pop();
-        let Some(blocks) = file.and_then(|file| vm.export(file, BLOCKS)) else { return Value::UNKNOWN };
+        let Some(blocks) = file.and_then(|file| vm.export(file, BLOCKS)) else {
+            return Value::UNKNOWN;
+        };
         show_block(vm, vm.items_of([blocks]), name, scope, vm.list([blocks]), Value::UNKNOWN)
     });
     let layers = vm.items(chain);
@@ -227,11 +269,15 @@ fn repeat<'a>(vm: &mut Evaluator<'a>, arguments: Arguments<'a>) -> Value<'a> {
             is_placed &= item.times == Times::Once;
             let times = item.times.max(least);
             if times == Times::Many {
-                carried = vm.map_values(carried, |vm, value| vm.lazy(move |vm| vm.either([value, Value::State])));
+                carried = vm.map_values(carried, |vm, value| {
+                    vm.lazy(move |vm| vm.either([value, Value::State]))
+                });
             }
             let given = [key.unwrap_or(index), index, length, carried];
             let round = vm.lazy(move |vm| {
-                vm.each(item.value, |vm, value| vm.call(arguments.at(2), &[&[value][..], &given].concat()))
+                vm.each(item.value, |vm, value| {
+                    vm.call(arguments.at(2), &[&[value][..], &given].concat())
+                })
             });
             texts.push(vm.lazy(move |vm| vm.member(round, TEXT)).times(times));
             carried = after_round(vm, carried, round, times);
@@ -246,7 +292,12 @@ fn repeat<'a>(vm: &mut Evaluator<'a>, arguments: Arguments<'a>) -> Value<'a> {
 }
 
 /// The variables of `before` once a round has run `times`.
-fn after_round<'a>(vm: &mut Evaluator<'a>, before: Value<'a>, round: Value<'a>, times: Times) -> Value<'a> {
+fn after_round<'a>(
+    vm: &mut Evaluator<'a>,
+    before: Value<'a>,
+    round: Value<'a>,
+    times: Times,
+) -> Value<'a> {
     let mut variables = Vec::new();
     for (old, _) in vm.fields(before).known {
         let value = vm.lazy(move |vm| {

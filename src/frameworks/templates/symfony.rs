@@ -17,11 +17,18 @@ impl Renderer for Symfony {
         site.file(&format!("templates/{name}")).into_iter().collect()
     }
 
-    fn route<'a>(&self, _vm: &mut Evaluator<'a>, site: Site<'a>, url: &[String]) -> Option<Vec<FileId>> {
+    fn route<'a>(
+        &self,
+        _vm: &mut Evaluator<'a>,
+        site: Site<'a>,
+        url: &[String],
+    ) -> Option<Vec<FileId>> {
         let sources = site.project.unlisted(&format!("{}src/", site.home), "php");
         let mut found = Routes::default();
         let settings = site.files("config/routes").map(|(file, _)| site.text(file));
-        found.prefixes.extend(settings.flat_map(str::lines).filter_map(|line| Some(line.trim().strip_prefix("prefix:")?.trim().trim_matches(['"', '\'']))));
+        found.prefixes.extend(settings.flat_map(str::lines).filter_map(|line| {
+            Some(line.trim().strip_prefix("prefix:")?.trim().trim_matches(['"', '\'']))
+        }));
         for (_, code) in &sources {
             for (at, mark) in code.match_indices("Route(") {
                 let rest = &code[at + mark.len()..];
@@ -31,7 +38,10 @@ impl Renderer for Symfony {
                 if parts.next().is_some_and(|before| before.contains("class ")) {
                     found.prefixes.push(path);
                 } else {
-                    found.paths.push((path, routes::file_names(parts.next().unwrap_or_default(), ".twig")));
+                    found.paths.push((
+                        path,
+                        routes::file_names(parts.next().unwrap_or_default(), ".twig"),
+                    ));
                 }
             }
         }

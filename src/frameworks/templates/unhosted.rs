@@ -14,7 +14,17 @@ const TAGS: [(Syntax, &[&str]); 2] = [
     (Syntax::Django, &["load", "url", "csrf_token", "static", "empty", "blocktrans"]),
 ];
 /// What starts a block in a language that is not read.
-const UNREAD: [&str; 9] = ["<?php", "<#if ", "<#list ", "<c:if ", "<c:forEach ", "{/if}", "{/foreach}", " th:if=", " th:each="];
+const UNREAD: [&str; 9] = [
+    "<?php",
+    "<#if ",
+    "<#list ",
+    "<c:if ",
+    "<c:forEach ",
+    "{/if}",
+    "{/foreach}",
+    " th:if=",
+    " th:each=",
+];
 
 pub(super) struct Unhosted;
 
@@ -25,7 +35,9 @@ impl Renderer for Unhosted {
 
     /// A page that some script has made of a template by the same name.
     fn is_output(&self, site: Site, path: &str) -> bool {
-        let Some((folder @ ("dist" | "build" | "public"), _)) = path.split_once('/') else { return false };
+        let Some((folder @ ("dist" | "build" | "public"), _)) = path.split_once('/') else {
+            return false;
+        };
         let is_source = |other: &str| {
             // A server sends what is in `public` as it is, and renders its views beside that.
             let is_served = folder == "public" && other.contains("views/");
@@ -40,12 +52,20 @@ impl Renderer for Unhosted {
         nearest(site, kind, name, from)
     }
 
-    fn route<'a>(&self, _vm: &mut Evaluator<'a>, _site: Site<'a>, _url: &[String]) -> Option<Vec<FileId>> {
+    fn route<'a>(
+        &self,
+        _vm: &mut Evaluator<'a>,
+        _site: Site<'a>,
+        _url: &[String],
+    ) -> Option<Vec<FileId>> {
         None
     }
 
     fn variables<'a>(&self, vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a> {
-        let is_go = |file| site.project.language(file) == Language::Template { syntax: Syntax::Go, is_markdown: false };
+        let is_go = |file| {
+            site.project.language(file)
+                == Language::Template { syntax: Syntax::Go, is_markdown: false }
+        };
         if site.templates().any(is_go) { Value::UNKNOWN } else { variables(vm) }
     }
 }
@@ -60,9 +80,13 @@ pub(super) fn language(text: &str) -> Option<Language> {
     let markup = without_examples(text);
     let words = |open: &'static str| {
         let codes = markup.iter().flat_map(move |part| part.split(open).skip(1));
-        codes.filter_map(|code| code.trim_start_matches(['-', '~', '_', ' ']).split([' ', '-', '}', '%', '(']).next())
+        codes.filter_map(|code| {
+            code.trim_start_matches(['-', '~', '_', ' ']).split([' ', '-', '}', '%', '(']).next()
+        })
     };
-    let syntax = if words("{%").any(|word| word.starts_with("end") || matches!(word, "include" | "extends")) {
+    let syntax = if words("{%")
+        .any(|word| word.starts_with("end") || matches!(word, "include" | "extends"))
+    {
         let is_used = |tags: &[&str]| words("{%").any(|word| tags.contains(&word));
         TAGS.iter().find(|(_, tags)| is_used(tags)).map_or(Syntax::Jinja, |(syntax, _)| *syntax)
     } else if words("{{").any(|word| word.starts_with(['/', '>']) && !word.starts_with("/*")) {
@@ -71,10 +95,15 @@ pub(super) fn language(text: &str) -> Option<Language> {
         Syntax::Go
     } else if words("<%").any(|word| word == "end") {
         Syntax::Erb
-    } else if markup.iter().any(|part| part.contains("<% }") && !part.contains("htmlWebpackPlugin")) || words("<%").any(|word| word == "include") {
+    } else if markup.iter().any(|part| part.contains("<% }") && !part.contains("htmlWebpackPlugin"))
+        || words("<%").any(|word| word == "include")
+    {
         Syntax::Ejs
     } else {
-        return UNREAD.iter().any(|mark| markup.iter().any(|part| part.contains(mark))).then_some(Language::Unread);
+        return UNREAD
+            .iter()
+            .any(|mark| markup.iter().any(|part| part.contains(mark)))
+            .then_some(Language::Unread);
     };
     Some(Language::Template { syntax, is_markdown: false })
 }
@@ -84,7 +113,9 @@ fn without_examples(mut text: &str) -> Vec<&str> {
     const ELEMENTS: [&str; 4] = ["script", "pre", "code", "textarea"];
     let mut parts = Vec::new();
     let element = |rest: &str| ELEMENTS.into_iter().find(|name| rest.starts_with(name));
-    while let Some((at, name)) = text.match_indices('<').find_map(|(at, _)| Some((at, element(&text[at + 1..])?))) {
+    while let Some((at, name)) =
+        text.match_indices('<').find_map(|(at, _)| Some((at, element(&text[at + 1..])?)))
+    {
         parts.push(&text[..at]);
         text = text[at..].split_once(&format!("</{name}")).map_or("", |(_, after)| after);
     }
@@ -96,11 +127,17 @@ fn without_examples(mut text: &str) -> Vec<&str> {
 /// that name.
 pub(super) fn nearest(site: Site, kind: &str, name: &str, from: FileId) -> Vec<FileId> {
     if kind == "block" {
-        return site.templates().filter(|file| site.text(*file).contains(&format!("define \"{name}\""))).collect();
+        return site
+            .templates()
+            .filter(|file| site.text(*file).contains(&format!("define \"{name}\"")))
+            .collect();
     }
     let at = |folder: &str| {
         let path = join(folder, name)?;
-        let named = site.file(&path).into_iter().chain(site.files(&format!("{path}.")).map(|(file, _)| file));
+        let named = site
+            .file(&path)
+            .into_iter()
+            .chain(site.files(&format!("{path}.")).map(|(file, _)| file));
         named.into_iter().find(|file| *file != from && data::is_document(site.path(*file)))
     };
     let own = folder_of(site.path(from));
@@ -116,7 +153,8 @@ pub(super) fn nearest(site: Site, kind: &str, name: &str, from: FileId) -> Vec<F
     };
     let ends_in_name = |file: &FileId| {
         let path = format!("/{}", site.path(*file));
-        path.ends_with(&format!("/{name}")) || path.rsplit_once('.').is_some_and(|(stem, _)| stem.ends_with(&format!("/{name}")))
+        path.ends_with(&format!("/{name}"))
+            || path.rsplit_once('.').is_some_and(|(stem, _)| stem.ends_with(&format!("/{name}")))
     };
     near.map_or_else(|| site.templates().filter(ends_in_name).collect(), |file| vec![file])
 }

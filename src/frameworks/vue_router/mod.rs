@@ -230,7 +230,9 @@ fn guards_effects<'a>(vm: &mut Evaluator<'a>, from: FileId) -> Value<'a> {
     for file in vm.world.project.mentioning("document.title") {
         for (call, scope) in vm.find_exprs(file, &is_guard) {
             let guard = call.called().map_or(Value::Null, |(_, guard)| vm.eval(&guard[0], scope));
-            effects.push(vm.head_effects(guard, &[current_route(vm, from), Value::UNKNOWN, Value::UNKNOWN]));
+            effects.push(
+                vm.head_effects(guard, &[current_route(vm, from), Value::UNKNOWN, Value::UNKNOWN]),
+            );
         }
     }
     vm.list(effects)

@@ -167,7 +167,11 @@ impl<'s> Scanner<'s> {
     /// A title holds entities and holes, but no tags.
     fn title_content(&mut self) -> Result<Vec<Node>, Unparsed> {
         let content = self.raw_content("title");
-        let mut inner = Self { finds_holes: self.finds_holes, depth: self.depth, ..Self::new(self.source, content, self.dialect) };
+        let mut inner = Self {
+            finds_holes: self.finds_holes,
+            depth: self.depth,
+            ..Self::new(self.source, content, self.dialect)
+        };
         let mut nodes = Vec::new();
         while !inner.rest().is_empty() {
             let start = inner.at;

@@ -220,10 +220,9 @@ fn element(lowerer: &mut Lowerer, element: &Element) -> Expr {
             let tags = Content::of(lowerer, &element.children).into_view(site);
             return site.name("%head").call(vec![tags]);
         }
-        (
-            "svelte:window" | "svelte:body" | "svelte:document" | "svelte:options",
-            _,
-        ) => return site.null(),
+        ("svelte:window" | "svelte:body" | "svelte:document" | "svelte:options", _) => {
+            return site.null();
+        }
         ("slot", _) => {
             let fallback = Content::of(lowerer, &element.children).into_view(site);
             return slot(site, lowerer.attribute_text(element, "name"), props, vec![fallback]);

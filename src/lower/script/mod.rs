@@ -33,7 +33,8 @@ pub(super) fn program(
     grammar: Grammar,
     host: Host,
 ) -> Vec<Stmt> {
-    let fragment = Fragment { range, grammar, host, around: ("", ""), inserts: Vec::new(), gaps: Vec::new() };
+    let fragment =
+        Fragment { range, grammar, host, around: ("", ""), inserts: Vec::new(), gaps: Vec::new() };
     fragment.lower(lowerer, |script, root| Some(script.block(root))).unwrap_or_default()
 }
 
@@ -58,8 +59,14 @@ pub(super) fn expression(
     inserts: Vec<Expr>,
 ) -> Expr {
     let site = lowerer.site(range.clone());
-    let fragment =
-        Fragment { range, grammar: Grammar::TypeScript, host, around: ("[", "\n]"), inserts, gaps: Vec::new() };
+    let fragment = Fragment {
+        range,
+        grammar: Grammar::TypeScript,
+        host,
+        around: ("[", "\n]"),
+        inserts,
+        gaps: Vec::new(),
+    };
     let lowered = fragment.lower(lowerer, |script, root| {
         let items = children(root.named_child(0)?.named_child(0)?);
         Some(items.last().map_or(site.null(), |item| script.expr(*item)))
@@ -70,7 +77,14 @@ pub(super) fn expression(
 /// Lowers the names that markup binds, as in `v-for="(item, index) in …"`.
 pub(super) fn patterns(lowerer: &mut Lowerer, range: Range<usize>) -> Vec<Pattern> {
     let (grammar, host) = (Grammar::TypeScript, Host::File);
-    let fragment = Fragment { range, grammar, host, around: ("(", ")=>0"), inserts: Vec::new(), gaps: Vec::new() };
+    let fragment = Fragment {
+        range,
+        grammar,
+        host,
+        around: ("(", ")=>0"),
+        inserts: Vec::new(),
+        gaps: Vec::new(),
+    };
     let lowered = fragment
         .lower(lowerer, |script, root| Some(script.params(root.named_child(0)?.named_child(0)?)));
     lowered.unwrap_or_default()

@@ -74,23 +74,33 @@ pub(super) const TAGS: &[(&str, Role)] = &[
 const SLOTS: &str = "!slots";
 
 /// The name, the code and the length of the directive or component tag that `rest` starts with.
-pub(super) fn tag<'s>(dialect: &Dialect, before: &str, rest: &'s str) -> Option<(&'s str, &'s str, usize)> {
+pub(super) fn tag<'s>(
+    dialect: &Dialect,
+    before: &str,
+    rest: &'s str,
+) -> Option<(&'s str, &'s str, usize)> {
     if let Some(name) = ["<x-slot", "<x-", "</x-"].into_iter().find(|name| rest.starts_with(name)) {
         let (name, code) = rest.split_at(name.len());
         let length = find_outside(code, |rest| rest.starts_with('>'))?;
         return Some((name, &code[..length], name.len() + length + 1));
     }
-    let word = rest.strip_prefix('@').filter(|_| !before.ends_with(|last: char| last.is_ascii() && is_word(last)))?;
+    let word = rest
+        .strip_prefix('@')
+        .filter(|_| !before.ends_with(|last: char| last.is_ascii() && is_word(last)))?;
     let (name, after) = word.split_at(word.find(|char| !is_word(char)).unwrap_or(word.len()));
     let spaced = after.trim_start_matches([' ', '\t']);
-    let length = spaced.strip_prefix('(').and_then(|inside| find_outside(inside, |rest| rest.starts_with(')')));
+    let length = spaced
+        .strip_prefix('(')
+        .and_then(|inside| find_outside(inside, |rest| rest.starts_with(')')));
     let code = &spaced[..length.map_or(0, |length| length + 2)];
     // A package may have added any directive, but `@kiln` in a sentence is a name.
-    let is_alone = before.trim_end_matches([' ', '\t']).ends_with('\n') && spaced.starts_with(['\n', '\r']);
+    let is_alone =
+        before.trim_end_matches([' ', '\t']).ends_with('\n') && spaced.starts_with(['\n', '\r']);
     let is_directive = dialect.listed().any(|(known, _)| known == name)
         || name.starts_with("end")
         || (!name.is_empty() && (!code.is_empty() || is_alone));
-    let length = if code.is_empty() { 1 + name.len() } else { rest.len() - spaced.len() + code.len() };
+    let length =
+        if code.is_empty() { 1 + name.len() } else { rest.len() - spaced.len() + code.len() };
     is_directive.then_some((name, code, length))
 }
 
@@ -125,7 +135,8 @@ pub(super) fn other(it: &mut Reader) -> Expr {
         let value = it.whole_expression();
         return it.assign(name, value);
     }
-    for name in code.split('$').skip(1).filter_map(|rest| rest.split(|char| !is_word(char)).next()) {
+    for name in code.split('$').skip(1).filter_map(|rest| rest.split(|char| !is_word(char)).next())
+    {
         it.assign(name, it.unknown(vec![it.variable(name)]));
     }
     if code.contains("echo") { it.site().unknown() } else { it.site().null() }
@@ -149,8 +160,10 @@ fn each(it: &mut Reader) -> Expr {
         it.rest = it.rest.rsplit(" as ").next().unwrap_or(it.rest);
     }
     let first = it.word();
-    let names = if it.eat("=>") { vec![(first, KEY), (it.word(), ITEM)] } else { vec![(first, ITEM)] };
-    let variable = |(name, part): (&str, &str)| Property::named(name.trim_start_matches('$'), site.name(part));
+    let names =
+        if it.eat("=>") { vec![(first, KEY), (it.word(), ITEM)] } else { vec![(first, ITEM)] };
+    let variable =
+        |(name, part): (&str, &str)| Property::named(name.trim_start_matches('$'), site.name(part));
     it.each(over, names.into_iter().map(variable).collect())
 }
 
@@ -185,7 +198,11 @@ fn section(it: &mut Reader) -> Expr {
         }
         None => {
             it.define_block(&name, Reader::body_to_end);
-            if it.tag == "show" { it.show_block(site.fixed(&name), it.scope()) } else { site.null() }
+            if it.tag == "show" {
+                it.show_block(site.fixed(&name), it.scope())
+            } else {
+                site.null()
+            }
         }
     }
 }
@@ -194,7 +211,12 @@ fn show_section(it: &mut Reader) -> Expr {
     let (site, mut arguments) = (it.site(), arguments(it));
     let name = arguments.shift().unwrap_or(site.unknown());
     let default = it.shown(arguments.shift().unwrap_or(site.null()), false);
-    site.name("%block").call(vec![site.name(super::CHAIN), name, it.scope(), site.list(vec![default])])
+    site.name("%block").call(vec![
+        site.name(super::CHAIN),
+        name,
+        it.scope(),
+        site.list(vec![default]),
+    ])
 }
 
 fn push(it: &mut Reader) -> Expr {
@@ -206,7 +228,11 @@ fn push(it: &mut Reader) -> Expr {
 /// Any other template may have pushed to it too.
 fn stack(it: &mut Reader) -> Expr {
     let (site, name) = (it.site(), name(&mut arguments(it)));
-    site.expr(Kind::Template(vec![site.unknown(), it.variable(SECTIONS).member(&name), site.unknown()]))
+    site.expr(Kind::Template(vec![
+        site.unknown(),
+        it.variable(SECTIONS).member(&name),
+        site.unknown(),
+    ]))
 }
 
 fn include(it: &mut Reader) -> Expr {
@@ -256,7 +282,11 @@ fn slot_text(it: &mut Reader) -> Expr {
 }
 
 fn slot(it: &mut Reader) -> Expr {
-    let name = if it.eat(":") { it.take(|char| !char.is_whitespace()) } else { it.rest.split(['"', '\'']).nth(1).unwrap_or_default() };
+    let name = if it.eat(":") {
+        it.take(|char| !char.is_whitespace())
+    } else {
+        it.rest.split(['"', '\'']).nth(1).unwrap_or_default()
+    };
     let text = slot_text(it);
     it.assign_field(SLOTS, &text::camel_case(name), text)
 }
@@ -266,10 +296,14 @@ fn component(it: &mut Reader) -> Expr {
     let is_empty = it.rest.ends_with('/');
     let name = site.fixed(it.take(|char| !char.is_whitespace() && char != '/'));
     let mut attributes = Vec::new();
-    while let name = it.take(|char| !char.is_whitespace() && char != '=') && !name.is_empty() {
-        let value = if it.eat("=") { attribute(it, name.starts_with(':')) } else { site.bool(true) };
+    while let name = it.take(|char| !char.is_whitespace() && char != '=')
+        && !name.is_empty()
+    {
+        let value =
+            if it.eat("=") { attribute(it, name.starts_with(':')) } else { site.bool(true) };
         let value = name.strip_prefix(":$").map_or(value, |variable| it.variable(variable));
-        attributes.push(Property::named(&text::camel_case(name.trim_start_matches([':', '$'])), value));
+        attributes
+            .push(Property::named(&text::camel_case(name.trim_start_matches([':', '$'])), value));
     }
     if is_empty {
         attributes.push(Property::named("slot", site.null()));
@@ -292,7 +326,9 @@ fn with_slots(it: &mut Reader, kind: &str, name: Expr, mut given: Vec<Property>)
 fn attribute(it: &mut Reader, is_code: bool) -> Expr {
     let (site, code) = (it.site(), it.rest.trim_start());
     let quoted = code.chars().next().filter(|first| "\"'".contains(*first));
-    let Some((quote, (inside, after))) = quoted.and_then(|quote| Some((quote, code[1..].split_once(quote)?))) else {
+    let Some((quote, (inside, after))) =
+        quoted.and_then(|quote| Some((quote, code[1..].split_once(quote)?)))
+    else {
         return site.fixed(it.take(|char| !char.is_whitespace()));
     };
     it.rest = inside;

@@ -6,7 +6,8 @@ use crate::ir::{Expr, Kind, Property};
 use crate::text::Syntax;
 
 /// Methods that change the list or the object that they are called on.
-const MUTATORS: [&str; 8] = ["append", "extend", "insert", "pop", "push", "shift", "unshift", "update"];
+const MUTATORS: [&str; 8] =
+    ["append", "extend", "insert", "pop", "push", "shift", "unshift", "update"];
 
 #[derive(Default)]
 pub(super) struct Arguments {
@@ -85,7 +86,9 @@ impl<'s> Reader<'_, 's> {
     /// Calls a filter or a function of the engine, or one that the project adds to it.
     pub(super) fn call_helper(&self, name: &str, arguments: Arguments) -> Expr {
         let listed = name.strip_prefix("%tag:").unwrap_or(name);
-        if let Some((_, model)) = self.dialect.translators.iter().find(|(known, _)| *known == listed) {
+        if let Some((_, model)) =
+            self.dialect.translators.iter().find(|(known, _)| *known == listed)
+        {
             return self.translation(listed, model, arguments);
         }
         let site = arguments.positional.first().map_or(self.site(), |first| first.site);
@@ -164,9 +167,15 @@ impl<'s> Reader<'_, 's> {
         let mut option = |name, value: Option<Expr>| {
             options.extend(value.map(|value| Property::named(name, plain(value))));
         };
-        option("context", if name == "pgettext" { arguments.shift() } else { arguments.remove("%context") });
+        option(
+            "context",
+            if name == "pgettext" { arguments.shift() } else { arguments.remove("%context") },
+        );
         let id = arguments.shift().map_or(site.unknown(), plain);
-        option("plural", if name == "ngettext" { arguments.shift() } else { arguments.remove("%plural") });
+        option(
+            "plural",
+            if name == "ngettext" { arguments.shift() } else { arguments.remove("%plural") },
+        );
         let is_counted = matches!(name, "ngettext" | "trans_choice" | "choice");
         option("count", if is_counted { arguments.shift() } else { arguments.remove("%count") });
         let values = arguments.shift().map(Property::Spread);

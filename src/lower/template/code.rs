@@ -120,7 +120,9 @@ impl<'s> Reader<'_, 's> {
         }
         let mut left = self.binary(level + 1);
         for _ in 0..DEEPEST {
-            let Some(operator) = operators.iter().find(|operator| self.eat(operator)) else { break };
+            let Some(operator) = operators.iter().find(|operator| self.eat(operator)) else {
+                break;
+            };
             left = match *operator {
                 "is" => self.test(left),
                 // Liquid groups its conditions from the right.
@@ -143,7 +145,9 @@ impl<'s> Reader<'_, 's> {
             "or" | "||" => self.either_one(left, right),
             "??" => left.binary(Operator::Coalesce, right),
             "and" | "&&" => self.truth(left).choose(right, site.bool(false)),
-            "==" | "===" if right.name() == Some("%empty") => self.helper("%filled", vec![left]).not(),
+            "==" | "===" if right.name() == Some("%empty") => {
+                self.helper("%filled", vec![left]).not()
+            }
             "==" | "===" => left.binary(Operator::Equal, right),
             "!=" | "!==" | "<>" => self.operation(left, "==", right).not(),
             "<" => left.binary(Operator::Less, right),
@@ -249,7 +253,9 @@ impl<'s> Reader<'_, 's> {
     fn member(&mut self, owner: Expr, name: &'s str) -> Expr {
         match self.call_arguments() {
             Some(arguments) => self.method(owner, name, arguments),
-            None if self.dialect.code == Code::Ruby => self.method(owner, name, Arguments::default()),
+            None if self.dialect.code == Code::Ruby => {
+                self.method(owner, name, Arguments::default())
+            }
             None => self.field(owner, name),
         }
     }
@@ -267,7 +273,11 @@ impl<'s> Reader<'_, 's> {
 
     fn index(&mut self, owner: Expr) -> Expr {
         let site = owner.site;
-        let key = if self.is_at(":") && self.dialect.code != Code::Ruby { site.null() } else { self.expression() };
+        let key = if self.is_at(":") && self.dialect.code != Code::Ruby {
+            site.null()
+        } else {
+            self.expression()
+        };
         if self.eat("]") {
             return self.helper("%index", vec![owner, key]);
         }
@@ -294,7 +304,9 @@ impl<'s> Reader<'_, 's> {
             "empty" | "blank" if is_liquid => site.name("%empty"),
             "_self" => site.name(FINAL),
             "block" if self.eat(".super") => self.replaced_block(),
-            "yield" if self.dialect.code == Code::Ruby => self.function_call(name, Arguments::default()),
+            "yield" if self.dialect.code == Code::Ruby => {
+                self.function_call(name, Arguments::default())
+            }
             _ if self.dialect.code == Code::Php => match name.strip_prefix('$') {
                 Some(name) => self.variable(name),
                 None => site.unknown(),

@@ -153,7 +153,12 @@ const JINJA: Dialect = Dialect {
     code: Code::Python,
     escapes: true,
     truth: "%filled",
-    loops: Loops { variable: "loop", counters: ["index0", "index"], listing: Some("%keys"), leaks: false },
+    loops: Loops {
+        variable: "loop",
+        counters: ["index0", "index"],
+        listing: Some("%keys"),
+        leaks: false,
+    },
     translators: GETTEXT,
     other: |it| it.unknown_tag(),
     output: |it, is_raw| it.output(is_raw),
@@ -201,7 +206,11 @@ const LIQUID: Dialect = Dialect {
 
 const GO: Dialect = Dialect {
     syntax: Syntax::Go,
-    delimiters: &[("{{/*", "}}", Hole::Comment), ("{{- /*", "}}", Hole::Comment), ("{{", "}}", Hole::Either)],
+    delimiters: &[
+        ("{{/*", "}}", Hole::Comment),
+        ("{{- /*", "}}", Hole::Comment),
+        ("{{", "}}", Hole::Either),
+    ],
     tags: &[go::TAGS],
     code: Code::Prefix,
     loops: Loops { variable: "%loop", ..TWIG.loops },

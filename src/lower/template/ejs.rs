@@ -35,14 +35,23 @@ pub(super) fn template(it: &mut Reader) -> Expr {
         };
         // The delimiters at either end keep the stretch apart from the code.
         let is_first = start == whole.start;
-        let inside = start + usize::from(!is_first)..code.start - usize::from(code.start < whole.end && code.start > start);
+        let inside = start + usize::from(!is_first)
+            ..code.start - usize::from(code.start < whole.end && code.start > start);
         if parts.is_empty() {
             gaps.push(start..code.start);
         } else {
-            gaps.extend([start..inside.start, inside.end..code.start].into_iter().filter(|gap| !gap.is_empty()));
+            gaps.extend(
+                [start..inside.start, inside.end..code.start]
+                    .into_iter()
+                    .filter(|gap| !gap.is_empty()),
+            );
             let site = it.lowerer.site(inside);
             let value = Box::new(site.expr(Kind::Template(std::mem::take(&mut parts))));
-            inserts.push(site.expr(Kind::Assign { target: Box::new(site.name(OUTPUT)), value, appends: true }));
+            inserts.push(site.expr(Kind::Assign {
+                target: Box::new(site.name(OUTPUT)),
+                value,
+                appends: true,
+            }));
         }
         start = code.end;
         if code.start == whole.end {

@@ -47,7 +47,10 @@ const OPERATORS: [(&str, &str); 9] = [
 /// Shows a value, or sets a variable.
 pub(super) fn action(it: &mut Reader) -> Expr {
     let is_assignment = it.rest.trim_start().starts_with('$')
-        && it.rest.trim_start()[1..].trim_start_matches(is_word).trim_start().starts_with([':', '=']);
+        && it.rest.trim_start()[1..]
+            .trim_start_matches(is_word)
+            .trim_start()
+            .starts_with([':', '=']);
     let value = it.whole_expression();
     if is_assignment { it.site().null() } else { it.shown(value, false) }
 }
@@ -176,7 +179,9 @@ fn function(it: &mut Reader, name: &str, mut arguments: Vec<Expr>) -> Expr {
             let result = site.name(&rendered).member(SCOPE).member(RESULT);
             it.helper("%returned", vec![result, text])
         }
-        _ if it.dialect.translators.iter().any(|(known, _)| *known == name) => it.helper(name, values.collect()),
+        _ if it.dialect.translators.iter().any(|(known, _)| *known == name) => {
+            it.helper(name, values.collect())
+        }
         _ => it.helper(&format!("%go:{name}"), values.collect()),
     }
 }
@@ -201,7 +206,10 @@ fn range(it: &mut Reader) -> Expr {
     };
     let over = it.whole_expression();
     let over = it.helper("%by_key", vec![over]);
-    it.each(over, names.into_iter().map(|(name, part)| Property::named(name, site.name(part))).collect())
+    it.each(
+        over,
+        names.into_iter().map(|(name, part)| Property::named(name, site.name(part))).collect(),
+    )
 }
 
 fn with(it: &mut Reader) -> Expr {

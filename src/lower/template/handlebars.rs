@@ -180,7 +180,9 @@ fn partial(it: &mut Reader) -> Expr {
     let context = arguments.shift().unwrap_or_else(|| it.variable(DOT));
     let context = match arguments.named.is_empty() {
         true => context,
-        false => site.object([Property::Spread(context)].into_iter().chain(arguments.named).collect()),
+        false => {
+            site.object([Property::Spread(context)].into_iter().chain(arguments.named).collect())
+        }
     };
     let mut variables = vec![Property::named(DOT, context)];
     if has_block {

@@ -272,7 +272,9 @@ fn translate_block(it: &mut Reader) -> Expr {
             target = Some(it.word());
         } else if it.eat("context") {
             arguments.named.push(Property::named("%context", plain(it.operand())));
-        } else if let Some(key) = it.key().or_else(|| (is_count && it.eat("=")).then(|| Key::Name("count".into()))) {
+        } else if let Some(key) =
+            it.key().or_else(|| (is_count && it.eat("=")).then(|| Key::Name("count".into())))
+        {
             let value = it.operand();
             let value = it.bind(value);
             arguments.named.extend(is_count.then(|| Property::named("%count", site.name(&value))));

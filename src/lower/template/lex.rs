@@ -8,9 +8,15 @@ use crate::text::Syntax;
 #[derive(Clone, Copy)]
 pub(super) enum Token<'s> {
     Text(&'s str),
-    Output { code: &'s str, is_raw: bool },
+    Output {
+        code: &'s str,
+        is_raw: bool,
+    },
     /// A statement that starts with no keyword has an empty name.
-    Tag { name: &'s str, code: &'s str },
+    Tag {
+        name: &'s str,
+        code: &'s str,
+    },
 }
 
 pub(super) fn tokens<'s>(dialect: &Dialect, source: &'s str) -> Result<Vec<Token<'s>>, Unparsed> {
@@ -40,7 +46,9 @@ impl<'s> Lexer<'_, 's> {
     fn read(&mut self) -> Option<()> {
         let (before, rest) = self.source.split_at(self.at);
         let delimiters = self.dialect.delimiters;
-        if let Some(&(open, close, hole)) = delimiters.iter().find(|(open, ..)| rest.starts_with(open)) {
+        if let Some(&(open, close, hole)) =
+            delimiters.iter().find(|(open, ..)| rest.starts_with(open))
+        {
             return self.read_hole(open, close, hole);
         }
         let is_blade = self.dialect.syntax == Syntax::Blade;
@@ -78,7 +86,11 @@ impl<'s> Lexer<'_, 's> {
         } else {
             inside
         };
-        let length = if is_code { find_outside(sought, |rest| rest.starts_with(close)) } else { sought.find(close) };
+        let length = if is_code {
+            find_outside(sought, |rest| rest.starts_with(close))
+        } else {
+            sought.find(close)
+        };
         sought = &sought[..length?];
 
         let trims = self.dialect.trims;
@@ -88,7 +100,10 @@ impl<'s> Lexer<'_, 's> {
         let marks = |char| trims.contains(&char) || (char == '-' && close == "%>") || char == '+';
         let code = sought.strip_prefix(marks).unwrap_or(sought);
         // In `i++%>` the sign is code.
-        self.add_code(code.strip_suffix(|char| marks(char) && !code.ends_with("++")).unwrap_or(code), hole)
+        self.add_code(
+            code.strip_suffix(|char| marks(char) && !code.ends_with("++")).unwrap_or(code),
+            hole,
+        )
     }
 
     fn trim_after(&mut self, code: &str) {
@@ -106,7 +121,9 @@ impl<'s> Lexer<'_, 's> {
     fn add_code(&mut self, code: &'s str, hole: Hole) -> Option<()> {
         match hole {
             Hole::Comment | Hole::Escape(_) => {}
-            Hole::Tag if self.dialect.syntax == Syntax::Ejs => self.tokens.push(Token::Tag { name: "", code }),
+            Hole::Tag if self.dialect.syntax == Syntax::Ejs => {
+                self.tokens.push(Token::Tag { name: "", code })
+            }
             Hole::Tag => {
                 let code = code.trim_start();
                 let length = code.find(|char| !is_word(char)).unwrap_or(code.len());
@@ -131,7 +148,8 @@ impl<'s> Lexer<'_, 's> {
     fn keyword(&self, code: &'s str) -> Option<(&'s str, &'s str)> {
         self.dialect.listed().find_map(|(name, _)| {
             let rest = code.strip_prefix(name)?;
-            let goes_on = name.ends_with(is_word) && rest.starts_with(|next| is_word(next) || next == '-');
+            let goes_on =
+                name.ends_with(is_word) && rest.starts_with(|next| is_word(next) || next == '-');
             (!goes_on).then(|| code.split_at(name.len()))
         })
     }
@@ -144,7 +162,8 @@ impl<'s> Lexer<'_, 's> {
             }
             Role::Comment => _ = self.block(name)?,
             Role::Lines if self.dialect.code == Code::Php => {
-                let code = if code.is_empty() { self.block(name)? } else { &code[1..code.len() - 1] };
+                let code =
+                    if code.is_empty() { self.block(name)? } else { &code[1..code.len() - 1] };
                 return self.add_code(code, Hole::Statements);
             }
             Role::Lines => {

@@ -12,7 +12,11 @@ impl<'s> Reader<'_, 's> {
         let site = self.site();
         if let Some(string) = self.string() {
             // Django trusts the strings in a template, and does not escape them.
-            return Some(if self.dialect.syntax == Syntax::Django { self.safe(string) } else { string });
+            return Some(if self.dialect.syntax == Syntax::Django {
+                self.safe(string)
+            } else {
+                string
+            });
         } else if let Some(number) = self.number() {
             return Some(number);
         }
@@ -71,7 +75,10 @@ impl<'s> Reader<'_, 's> {
             };
             let interpolation = self.interpolation(quote, rest);
             if char != quote && interpolation.is_none() {
-                let escaped = rest[char.len_utf8()..].chars().next().filter(|_| char == '\\' && syntax.escapes_quote(quote));
+                let escaped = rest[char.len_utf8()..]
+                    .chars()
+                    .next()
+                    .filter(|_| char == '\\' && syntax.escapes_quote(quote));
                 at += char.len_utf8() + escaped.map_or(0, char::len_utf8);
                 continue;
             }
@@ -94,9 +101,13 @@ impl<'s> Reader<'_, 's> {
             Some(inside) if marks.contains(&"#{") => inside,
             _ if is_php && rest.starts_with("{$") => &rest[1..],
             _ => {
-                let name = rest.strip_prefix('$').filter(|name| is_php && name.starts_with(char::is_alphabetic))?;
+                let name = rest
+                    .strip_prefix('$')
+                    .filter(|name| is_php && name.starts_with(char::is_alphabetic))?;
                 let after = name.trim_start_matches(is_word);
-                let after = after.strip_prefix("->").map_or(after, |field| field.trim_start_matches(is_word));
+                let after = after
+                    .strip_prefix("->")
+                    .map_or(after, |field| field.trim_start_matches(is_word));
                 return Some(rest.split_at(rest.len() - after.len()));
             }
         };
@@ -110,7 +121,11 @@ impl<'s> Reader<'_, 's> {
             let is_symbol = this.dialect.code == Code::Ruby && this.eat(":");
             let key = match this.plain_string() {
                 Some(literal) => Key::Written(literal),
-                None => Key::Name(Some(this.word()).filter(|name| !name.is_empty() && !name.starts_with('$'))?.into()),
+                None => Key::Name(
+                    Some(this.word())
+                        .filter(|name| !name.is_empty() && !name.starts_with('$'))?
+                        .into(),
+                ),
             };
             let has_mark = this.eat("=>")
                 || (!is_symbol && !this.is_at("::") && !this.is_at(":=") && this.eat(":"))

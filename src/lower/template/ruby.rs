@@ -53,7 +53,8 @@ pub(super) fn statement(it: &mut Reader) -> Expr {
     modified(it, |it| {
         let target = it.attempt(|it| {
             let name = it.word();
-            let operator = ["||=", "+=", "<<", "==", "="].into_iter().find(|operator| it.eat(operator))?;
+            let operator =
+                ["||=", "+=", "<<", "==", "="].into_iter().find(|operator| it.eat(operator))?;
             (operator != "==").then_some((name, operator))
         });
         let has_block = split_block(it.rest).is_some();
@@ -91,27 +92,39 @@ fn modified<'s>(it: &mut Reader<'_, 's>, lower: impl FnOnce(&mut Reader<'_, 's>)
 /// The call before a block that the tag leaves open, and the block's parameters.
 fn split_block(code: &str) -> Option<(&str, &str)> {
     let code = code.trim();
-    let (head, params) = code.strip_suffix('|').and_then(|code| code.rsplit_once('|')).unwrap_or((code, &code[code.len()..]));
+    let (head, params) = code
+        .strip_suffix('|')
+        .and_then(|code| code.rsplit_once('|'))
+        .unwrap_or((code, &code[code.len()..]));
     let head = head.trim_end();
-    let call = head.strip_suffix("do").filter(|call| !call.ends_with(is_word)).or(head.strip_suffix('{'))?;
+    let call = head
+        .strip_suffix("do")
+        .filter(|call| !call.ends_with(is_word))
+        .or(head.strip_suffix('{'))?;
     Some((call.trim_end(), params))
 }
 
 fn value(it: &mut Reader) -> Expr {
     let site = it.site();
-    if let Some(keyword) = ["if", "unless", "case", "begin"].into_iter().find(|keyword| it.eat(keyword)) {
+    if let Some(keyword) =
+        ["if", "unless", "case", "begin"].into_iter().find(|keyword| it.eat(keyword))
+    {
         it.tag = keyword;
         let text = it.statement();
         return it.unknown(vec![text]);
     }
     let Some((call, params)) = split_block(it.rest) else { return it.whole_expression() };
-    if let Some((method, list)) = LOOPS.iter().find_map(|name| Some((*name, call.strip_suffix(name)?))) {
+    if let Some((method, list)) =
+        LOOPS.iter().find_map(|name| Some((*name, call.strip_suffix(name)?)))
+    {
         it.rest = list;
         let over = it.whole_expression();
         let over = if method == ".times" { it.unknown(vec![over]) } else { over };
         it.rest = params;
         let names = match params.split_once(',').filter(|_| method == ".each_with_index") {
-            Some((item, index)) => [(item, ITEM), (index, KEY)].map(|(name, part)| Property::named(name.trim(), site.name(part))).into(),
+            Some((item, index)) => [(item, ITEM), (index, KEY)]
+                .map(|(name, part)| Property::named(name.trim(), site.name(part)))
+                .into(),
             None => it.loop_names(),
         };
         return it.each(over, names);
@@ -167,14 +180,23 @@ pub(super) fn helper(it: &mut Reader, name: &str, mut arguments: Arguments) -> E
             site.element(Tag::Html("form".into()), form, Dialect::Html)
         }
         "image_tag" => {
-            let source = arguments.shift().map(|source| Property::named("src", it.unknown(vec![source])));
-            site.element(Tag::Html("img".into()), source.into_iter().chain(arguments.named).collect(), Dialect::Html)
+            let source =
+                arguments.shift().map(|source| Property::named("src", it.unknown(vec![source])));
+            site.element(
+                Tag::Html("img".into()),
+                source.into_iter().chain(arguments.named).collect(),
+                Dialect::Html,
+            )
         }
-        "content_tag" if let Some(tag) = arguments.positional.first().and_then(word).map(str::to_owned) => {
+        "content_tag"
+            if let Some(tag) = arguments.positional.first().and_then(word).map(str::to_owned) =>
+        {
             arguments.shift();
             element(it, &tag, None, arguments)
         }
-        _ if FORMS.contains(&name) && let Some(content) = take_block(it) => {
+        _ if FORMS.contains(&name)
+            && let Some(content) = take_block(it) =>
+        {
             let settings = it.call_helper("%unknown", arguments);
             let content = site.name("%markup").call(vec![content]);
             let hidden = site.element(Tag::Html("input".into()), Vec::new(), Dialect::Html);
@@ -192,17 +214,29 @@ pub(super) fn helper(it: &mut Reader, name: &str, mut arguments: Arguments) -> E
 }
 
 /// A method of `owner`, which may be the value of `variable`.
-pub(super) fn method(it: &mut Reader, owner: Expr, variable: Option<&str>, name: &str, mut arguments: Arguments) -> Expr {
+pub(super) fn method(
+    it: &mut Reader,
+    owner: Expr,
+    variable: Option<&str>,
+    name: &str,
+    mut arguments: Arguments,
+) -> Expr {
     let is_builder = variable.is_some_and(|variable| !variable.starts_with('@'));
     let has_arguments = !arguments.positional.is_empty() || it.tag == BLOCK;
     match name {
         _ if variable == Some("tag") => element(it, name, None, arguments),
         "label" if is_builder && has_arguments => label(it, arguments),
         "submit" if is_builder => submit(it, arguments),
-        "button" if is_builder && arguments.positional.first().is_some_and(|first| first.as_text().is_some()) => {
+        "button"
+            if is_builder
+                && arguments.positional.first().is_some_and(|first| first.as_text().is_some()) =>
+        {
             element(it, "button", None, arguments)
         }
-        "text_field" | "email_field" | "password_field" | "search_field" | "number_field" | "url_field" | "phone_field" if is_builder => {
+        "text_field" | "email_field" | "password_field" | "search_field" | "number_field"
+        | "url_field" | "phone_field"
+            if is_builder =>
+        {
             let props = [Property::Spread(owner.site.unknown())].into_iter().chain(arguments.named);
             owner.site.element(Tag::Html("input".into()), props.collect(), Dialect::Html)
         }
@@ -251,7 +285,11 @@ fn submit(it: &mut Reader, mut arguments: Arguments) -> Expr {
     let site = it.site();
     let value = arguments.shift().unwrap_or(site.unknown());
     let own = [Property::named("type", site.fixed("submit")), Property::named("value", value)];
-    site.element(Tag::Html("input".into()), own.into_iter().chain(arguments.named).collect(), Dialect::Html)
+    site.element(
+        Tag::Html("input".into()),
+        own.into_iter().chain(arguments.named).collect(),
+        Dialect::Html,
+    )
 }
 
 /// `content_for :title, "Orders"` fills a section, and `yield :title` shows it.
@@ -267,7 +305,9 @@ fn section(it: &mut Reader, helper: &str, mut arguments: Arguments) -> Expr {
             it.assign_field(SECTIONS, name, site.expr(Kind::Template(vec![earlier, text])))
         }
         // A partial may have filled it.
-        None => earlier.binary(Operator::Coalesce, site.unknown().choose(site.unknown(), site.null())),
+        None => {
+            earlier.binary(Operator::Coalesce, site.unknown().choose(site.unknown(), site.null()))
+        }
     }
 }
 
@@ -275,7 +315,9 @@ fn render(it: &mut Reader, mut arguments: Arguments) -> Expr {
     let site = it.site();
     let named = ["partial", "layout", "template"].into_iter().find_map(|key| arguments.remove(key));
     let is_short = named.is_none();
-    let Some(name) = named.or_else(|| arguments.positional.first().and_then(word).is_some().then(|| arguments.shift()).flatten()) else {
+    let Some(name) = named.or_else(|| {
+        arguments.positional.first().and_then(word).is_some().then(|| arguments.shift()).flatten()
+    }) else {
         return it.call_helper("%unknown", arguments);
     };
     let is_repeated = arguments.remove("collection").is_some();

@@ -144,7 +144,8 @@ impl Reader<'_, '_> {
     /// The output of the first branch whose test holds. The variables are those that it left.
     pub(super) fn choose(&mut self, branches: Vec<Branch>) -> Expr {
         let site = self.site();
-        let mut names: Vec<_> = branches.iter().flat_map(|branch| branch.assigned.clone()).collect();
+        let mut names: Vec<_> =
+            branches.iter().flat_map(|branch| branch.assigned.clone()).collect();
         names.sort_unstable();
         names.dedup();
         let mut values: Vec<_> = names.iter().map(|name| self.variable(name)).collect();
@@ -153,7 +154,8 @@ impl Reader<'_, '_> {
             let test = self.bind(branch.test);
             let choose = |then, otherwise| site.name(&test).choose(then, otherwise);
             let pick = |(name, otherwise): (&String, Expr)| {
-                let scope = if branch.assigned.contains(name) { &branch.scope } else { &self.frame.scope };
+                let scope =
+                    if branch.assigned.contains(name) { &branch.scope } else { &self.frame.scope };
                 choose(site.name(scope).member(name), otherwise)
             };
             values = names.iter().zip(values).map(pick).collect();
@@ -166,11 +168,17 @@ impl Reader<'_, '_> {
 
     fn assign_all(&mut self, values: Vec<(&str, Expr)>) {
         values.iter().for_each(|(name, _)| self.note_assigned(name));
-        self.extend_scope(values.into_iter().map(|(name, value)| Property::named(name, value)).collect());
+        self.extend_scope(
+            values.into_iter().map(|(name, value)| Property::named(name, value)).collect(),
+        );
     }
 
     /// A block with variables of its own.
-    pub(super) fn with(&mut self, own: Vec<Property>, lower: impl FnOnce(&mut Self) -> Expr) -> Expr {
+    pub(super) fn with(
+        &mut self,
+        own: Vec<Property>,
+        lower: impl FnOnce(&mut Self) -> Expr,
+    ) -> Expr {
         let branch = self.branch(self.site().bool(true), own, lower);
         self.choose(vec![branch])
     }
@@ -225,7 +233,8 @@ impl Reader<'_, '_> {
             Property::named(name, value)
         };
         // Where a plain variable ends with the round, a field that is set in one does not.
-        let leaks = |name: &String| loops.leaks || name == STOP || self.namespaces.contains(&&**name);
+        let leaks =
+            |name: &String| loops.leaks || name == STOP || self.namespaces.contains(&&**name);
         carried.retain(leaks);
         let before = site.object(carried.iter().map(before).collect());
         let rounds = self.bind(site.name("%loop").call(vec![site.name(&over), before, round]));

@@ -1,7 +1,7 @@
 //! Hugo's shortcodes: templates that Markdown calls.
 
-use super::calls::Arguments;
 use super::Reader;
+use super::calls::Arguments;
 use crate::ir::{Expr, Property};
 
 pub(super) fn call(it: &mut Reader) -> Expr {
@@ -14,7 +14,8 @@ pub(super) fn call(it: &mut Reader) -> Expr {
     let mut fields = Vec::new();
     while !it.is_done() {
         let key = it.key();
-        let value = it.string().unwrap_or_else(|| site.fixed(it.take(|char| !char.is_whitespace())));
+        let value =
+            it.string().unwrap_or_else(|| site.fixed(it.take(|char| !char.is_whitespace())));
         fields.push(match key {
             Some(key) => Property::new(key, value),
             None => Property::named(&fields.len().to_string(), value),

@@ -94,7 +94,9 @@ impl<'s> Reader<'_, 's> {
                 let fits = match &subject {
                     // PHP's cases fall through, and Ruby's match ranges and classes.
                     Some(_) if self.dialect.code == Code::Php => self.unknown(vec![value]),
-                    Some(_) if self.dialect.code == Code::Ruby && value.as_text().is_none() => site.unknown(),
+                    Some(_) if self.dialect.code == Code::Ruby && value.as_text().is_none() => {
+                        site.unknown()
+                    }
                     Some(subject) => site.name(subject).binary(Operator::Equal, value),
                     None => self.truth(value),
                 };
@@ -108,7 +110,10 @@ impl<'s> Reader<'_, 's> {
     /// The values of a `when`.
     fn values(&mut self) -> Vec<Expr> {
         let mut values = Vec::new();
-        while !self.is_done() && values.len() < DEEPEST && (values.is_empty() || self.eat(",") || self.eat("or")) {
+        while !self.is_done()
+            && values.len() < DEEPEST
+            && (values.is_empty() || self.eat(",") || self.eat("or"))
+        {
             values.push(self.operand());
         }
         values
@@ -180,9 +185,13 @@ impl<'s> Reader<'_, 's> {
         let (mut params, mut own) = (vec![Pattern::name("%named")], vec![Property::Spread(scope)]);
         own.push(Property::named("caller", site.name("%named").member("caller")));
         let has_params = self.eat("(");
-        while has_params && let name = self.word() && !name.is_empty() {
+        while has_params
+            && let name = self.word()
+            && !name.is_empty()
+        {
             let default = if self.eat("=") { self.expression().keyed(name) } else { site.null() };
-            let given = site.name(name).binary(Operator::Coalesce, site.name("%named").member(name));
+            let given =
+                site.name(name).binary(Operator::Coalesce, site.name("%named").member(name));
             own.push(Property::named(name, given.binary(Operator::Coalesce, default)));
             params.push(Pattern::name(name));
             self.eat(",");

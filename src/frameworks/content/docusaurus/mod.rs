@@ -5,8 +5,8 @@ mod page;
 mod routes;
 mod uses;
 
-use super::{paths, theme};
 use super::config::{Config, dialect};
+use super::{paths, theme};
 use crate::eval::{Consequence, Evaluator, Framework, Import, Page, Value, World};
 use crate::frameworks::routing::{link, script_page};
 use crate::ir::{CHILDREN, FileId, Literal};
@@ -39,7 +39,8 @@ impl Conventions for Docusaurus {
 
     fn role(&self, app: App, file: FileId) -> Option<Role> {
         let path = &app.project.path(file)[app.folder.len()..];
-        let is_routed = ["docs/", "blog/", "versioned_docs/", "i18n/"].iter().any(|top| path.starts_with(top));
+        let is_routed =
+            ["docs/", "blog/", "versioned_docs/", "i18n/"].iter().any(|top| path.starts_with(top));
         let is_page = path.starts_with("src/pages/") && !path.contains("/_");
         (is_page || (is_routed && paths::is_document(path))).then_some(Role::Page)
     }
@@ -70,7 +71,11 @@ impl Framework for Docusaurus {
                     theme::page(vm, &places, &[]).view
                 });
                 let frame = if vm.is_exploring() { Value::Null } else { frame };
-                vm.node("", Some(Value::UNKNOWN), vm.object(&[(CHILDREN, content), ("#frame", frame)]))
+                vm.node(
+                    "",
+                    Some(Value::UNKNOWN),
+                    vm.object(&[(CHILDREN, content), ("#frame", frame)]),
+                )
             }),
             module => components::component(vm, module.strip_prefix("@theme/")?)?,
         })
@@ -80,7 +85,13 @@ impl Framework for Docusaurus {
         [HEADING, CONTAINER, CODE].contains(&tag).then(|| components::component(vm, tag))?
     }
 
-    fn pages<'a>(&self, vm: &mut Evaluator<'a>, app: App<'a>, url: &'a [String], pages: &mut Vec<Page<'a>>) {
+    fn pages<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        app: App<'a>,
+        url: &'a [String],
+        pages: &mut Vec<Page<'a>>,
+    ) {
         let names: Vec<_> = url.iter().map(String::as_str).collect();
         let address = routes::Address::of(vm, app, &names);
         match script_page(vm, app, "src/pages/", &url[url.len() - address.path.len()..]) {
@@ -89,7 +100,12 @@ impl Framework for Docusaurus {
         }
     }
 
-    fn consequences<'a>(&self, world: World<'a>, literal: &'a Literal, new: &str) -> Vec<Consequence<'a>> {
+    fn consequences<'a>(
+        &self,
+        world: World<'a>,
+        literal: &'a Literal,
+        new: &str,
+    ) -> Vec<Consequence<'a>> {
         uses::consequences(world, literal, new)
     }
 }

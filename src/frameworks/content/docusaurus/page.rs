@@ -2,10 +2,12 @@
 
 use super::routes::{Address, Shelf, documents_at, id_of, is_index};
 use crate::eval::{Evaluator, Page, Value};
-use crate::frameworks::content::theme::{self, caption, element, first, html_caption, records, region};
-use crate::frameworks::content::{collection, outline};
 use crate::frameworks::content::anchors::github_slug;
 use crate::frameworks::content::config::Config;
+use crate::frameworks::content::theme::{
+    self, caption, element, first, html_caption, records, region,
+};
+use crate::frameworks::content::{collection, outline};
 use crate::ir::FileId;
 use crate::project::{App, folder_of};
 
@@ -27,7 +29,12 @@ pub(super) fn frame<'a>(vm: &mut Evaluator<'a>, app: App<'a>) -> Vec<Value<'a>> 
         records(vm, ".navbar__item,.navbar-sidebar", settings, &["navbar", "items"]),
         element(vm, "div.footer__links", &[columns, links]),
         html_caption(vm, ".footer__copyright", settings, &["footer", "copyright"]),
-        html_caption(vm, ".theme-announcement-bar,.announcementBar_", settings, &["announcementBar", "content"]),
+        html_caption(
+            vm,
+            ".theme-announcement-bar,.announcementBar_",
+            settings,
+            &["announcementBar", "content"],
+        ),
     ];
     let url: Vec<_> = vm.world.url.unwrap_or_default().iter().map(String::as_str).collect();
     if let Some(locale) = Address::of(vm, app, &url).locale {
@@ -51,7 +58,14 @@ pub(super) fn page<'a>(vm: &mut Evaluator<'a>, app: App<'a>, address: &Address<'
     let mut places = frame(vm, app);
     let mut labels = Vec::new();
     for shelf in &shelves {
-        let mut menu = Menu { app, shelf, documents: shelf.documents(app), labels: &mut labels, places: &mut places, path: &address.path };
+        let mut menu = Menu {
+            app,
+            shelf,
+            documents: shelf.documents(app),
+            labels: &mut labels,
+            places: &mut places,
+            path: &address.path,
+        };
         if is_blog { menu.add_blog(vm) } else { menu.add_sidebars(vm) }
     }
     let mut documents = documents_at(vm, app, &shelves, &address.path);
@@ -61,7 +75,12 @@ pub(super) fn page<'a>(vm: &mut Evaluator<'a>, app: App<'a>, address: &Address<'
     }
     // The list of posts, of which each page has some.
     if is_blog && documents.is_empty() {
-        for (post, _) in shelves[0].documents(app).into_iter().filter(|(post, _)| theme::matters(vm, *post)).collect::<Vec<_>>() {
+        for (post, _) in shelves[0]
+            .documents(app)
+            .into_iter()
+            .filter(|(post, _)| theme::matters(vm, *post))
+            .collect::<Vec<_>>()
+        {
             let (title, body) = (title(vm, post), theme::body(vm, Some(post)));
             let parts = [region(vm, "h2", &[title]), element(vm, "div.markdown", &[body])];
             places.push(region(vm, "article", &parts));
@@ -113,7 +132,9 @@ impl<'a> Menu<'_, 'a> {
     /// The data file `stem` of the shelf.
     fn data(&self, vm: &mut Evaluator<'a>, stem: &str) -> Value<'a> {
         let folders = self.shelf.translated.iter().filter(|_| !stem.ends_with("_category_"));
-        let paths = folders.chain([&self.shelf.folder]).flat_map(|folder| ["json", "yml", "yaml"].map(|end| format!("{folder}{stem}.{end}")));
+        let paths = folders
+            .chain([&self.shelf.folder])
+            .flat_map(|folder| ["json", "yml", "yaml"].map(|end| format!("{folder}{stem}.{end}")));
         let file = paths.into_iter().find_map(|path| self.app.project.find(&path));
         file.map_or(Value::Null, |file| collection::data(vm, file))
     }
@@ -121,16 +142,22 @@ impl<'a> Menu<'_, 'a> {
     fn add_blog(&mut self, vm: &mut Evaluator<'a>) {
         let mut titles = Vec::new();
         let mut authors = vec![self.data(vm, "authors")];
-        for &(post, _) in self.documents.iter().filter(|(post, _)| theme::matters(vm, *post)).collect::<Vec<_>>() {
+        for &(post, _) in
+            self.documents.iter().filter(|(post, _)| theme::matters(vm, *post)).collect::<Vec<_>>()
+        {
             let data = theme::front_matter(vm, Some(post));
             let inline = vm.member(data, "authors");
-            let inline = [vm.items(inline).iter().map(|item| item.value).collect(), vec![inline]].concat();
+            let inline =
+                [vm.items(inline).iter().map(|item| item.value).collect(), vec![inline]].concat();
             // A plain text there is an author's key.
-            authors.extend(inline.into_iter().filter(|author| matches!(vm.force(*author), Value::Object(_))));
+            authors.extend(
+                inline.into_iter().filter(|author| matches!(vm.force(*author), Value::Object(_))),
+            );
             titles.push(title(vm, post));
         }
         let (tags, authors) = (self.data(vm, "tags"), vm.list(authors));
-        let tags: Vec<_> = vm.fields(tags).known.iter().map(|(tag, _)| vm.member(tag.value, "label")).collect();
+        let tags: Vec<_> =
+            vm.fields(tags).known.iter().map(|(tag, _)| vm.member(tag.value, "label")).collect();
         self.places.extend([
             region(vm, ".sidebarItemLink_", &titles),
             records(vm, ".avatar__intro", authors, &[]),
@@ -150,7 +177,12 @@ impl<'a> Menu<'_, 'a> {
             None => "sidebars".to_owned(),
         };
         let sidebars = self.app.file(&name).and_then(|file| vm.export(file, "default"));
-        let mut lists: Vec<_> = vm.fields(sidebars.unwrap_or(Value::Null)).known.iter().map(|(sidebar, _)| sidebar.value).collect();
+        let mut lists: Vec<_> = vm
+            .fields(sidebars.unwrap_or(Value::Null))
+            .known
+            .iter()
+            .map(|(sidebar, _)| sidebar.value)
+            .collect();
         let mut views: Vec<_> = lists.drain(..).map(|items| self.items(vm, items)).collect();
         if views.is_empty() {
             views.push(self.generated(vm, ""));
@@ -195,7 +227,9 @@ impl<'a> Menu<'_, 'a> {
                 self.entry(vm, label, inner)
             }
             (_, Some(id)) => {
-                let is_named = |&&(file, path): &&(FileId, &'a str)| theme::matters(vm, file) && id_of(vm, file, path).join("/") == id;
+                let is_named = |&&(file, path): &&(FileId, &'a str)| {
+                    theme::matters(vm, file) && id_of(vm, file, path).join("/") == id
+                };
                 let document = self.documents.iter().find(is_named).map(|(file, _)| *file);
                 let label = document.map_or(label, |document| self.label(vm, document, label));
                 self.entry(vm, label, Value::Null)
@@ -225,10 +259,14 @@ impl<'a> Menu<'_, 'a> {
     fn add_index(&mut self, vm: &mut Evaluator<'a>, category: Value<'a>, label: Value<'a>) {
         let slug = vm.path(category, &["link", "slug"]);
         let own = vm.known(slug).map(str::to_owned).or_else(|| vm.known(label).map(github_slug));
-        if own.zip(self.path.last()).is_some_and(|(own, last)| own.trim_end_matches('/').rsplit('/').next() == Some(last)) {
+        if own
+            .zip(self.path.last())
+            .is_some_and(|(own, last)| own.trim_end_matches('/').rsplit('/').next() == Some(last))
+        {
             let titles = [vm.path(category, &["link", "title"]), label];
             let title = first(vm, &titles);
-            let parts = [region(vm, "h1", &[title]), caption(vm, "p", category, &["link", "description"])];
+            let parts =
+                [region(vm, "h1", &[title]), caption(vm, "p", category, &["link", "description"])];
             self.places.push(element(vm, "header", &parts));
         }
     }
@@ -239,7 +277,10 @@ impl<'a> Menu<'_, 'a> {
         for (file, path) in self.documents.clone() {
             match path.strip_prefix(folder).map(|below| below.split_once('/')) {
                 Some(Some((inner, _))) => folders.push(format!("{folder}{inner}/")),
-                Some(None) if theme::matters(vm, file) && (folder.is_empty() || !is_index(&id_of(vm, file, path))) => {
+                Some(None)
+                    if theme::matters(vm, file)
+                        && (folder.is_empty() || !is_index(&id_of(vm, file, path))) =>
+                {
                     let label = self.label(vm, file, Value::Null);
                     items.push(self.entry(vm, label, Value::Null));
                 }
@@ -250,10 +291,15 @@ impl<'a> Menu<'_, 'a> {
         for folder in folders {
             let category = self.data(vm, &format!("{folder}_category_"));
             let is_own = |&&(file, path): &&(FileId, &'a str)| {
-                folder_of(path) == folder && theme::matters(vm, file) && is_index(&id_of(vm, file, path))
+                folder_of(path) == folder
+                    && theme::matters(vm, file)
+                    && is_index(&id_of(vm, file, path))
             };
             let index = self.documents.iter().find(is_own).map(|(file, _)| *file);
-            let labels = [vm.member(category, "label"), index.map_or(Value::Null, |index| self.label(vm, index, Value::Null))];
+            let labels = [
+                vm.member(category, "label"),
+                index.map_or(Value::Null, |index| self.label(vm, index, Value::Null)),
+            ];
             let (label, inner) = (first(vm, &labels), self.generated(vm, &folder));
             self.add_index(vm, category, label);
             items.push(self.entry(vm, label, inner));

@@ -28,14 +28,18 @@ impl<'a> Address<'a> {
         let base = route(vm.known(base).unwrap_or_default());
         let path = url.strip_prefix(&base[..]).unwrap_or(url);
         let locales = vm.path(settings, &["i18n", "locales"]);
-        let locales: Vec<_> = vm.items(locales).iter().filter_map(|item| vm.known(item.value)).collect();
-        let is_locale = |name: &&str| locales.contains(name) || app.files(&format!("i18n/{name}/")).next().is_some();
+        let locales: Vec<_> =
+            vm.items(locales).iter().filter_map(|item| vm.known(item.value)).collect();
+        let is_locale = |name: &&str| {
+            locales.contains(name) || app.files(&format!("i18n/{name}/")).next().is_some()
+        };
         let locale = path.first().copied().filter(is_locale);
         Self { path: path[usize::from(locale.is_some())..].to_vec(), locale }
     }
 
     fn shelf(&self, app: App, folder: &str, plugin: &str, version: Option<&str>) -> Shelf {
-        let translated = |locale| format!("{}i18n/{locale}/docusaurus-plugin-content-{plugin}/", app.folder);
+        let translated =
+            |locale| format!("{}i18n/{locale}/docusaurus-plugin-content-{plugin}/", app.folder);
         let (translated, version) = (self.locale.map(translated), version.map(str::to_owned));
         Shelf { folder: format!("{}{folder}/", app.folder), translated, version }
     }
@@ -54,15 +58,19 @@ impl<'a> Address<'a> {
         let folder = config.setting("docs").and_then(|docs| docs.field("path")?.as_text());
         let folder = folder.map_or("docs", |folder| folder.value.trim_start_matches("./"));
         let current = self.shelf(app, folder, "docs/current", None);
-        let versions = app.file("versions.json").map_or(Value::Null, |file| collection::data(vm, file));
-        let versions: Vec<_> = vm.items(versions).iter().filter_map(|item| vm.known(item.value)).collect();
+        let versions =
+            app.file("versions.json").map_or(Value::Null, |file| collection::data(vm, file));
+        let versions: Vec<_> =
+            vm.items(versions).iter().filter_map(|item| vm.known(item.value)).collect();
         let released = |name: &&str| {
             let folder = format!("versioned_docs/version-{name}");
             self.shelf(app, &folder, &format!("docs/version-{name}"), Some(name))
         };
         match versions.iter().find(|name| self.path.contains(name)) {
             Some(named) => vec![released(named)],
-            None if versions.is_empty() || self.path.iter().take(2).any(|name| *name == "next") => vec![current],
+            None if versions.is_empty() || self.path.iter().take(2).any(|name| *name == "next") => {
+                vec![current]
+            }
             // The settings may move any version to any path.
             None if config.setting("lastVersion").or(config.setting("versions")).is_some() => {
                 versions.iter().map(released).chain([current]).collect()
@@ -78,7 +86,10 @@ impl Shelf {
         let mut documents = documents_in(app, &self.folder);
         documents.retain(|(_, path)| !path.starts_with('_') && !path.contains("/_"));
         for (file, path) in &mut documents {
-            let translation = self.translated.as_ref().and_then(|folder| app.project.find(&format!("{folder}{path}")));
+            let translation = self
+                .translated
+                .as_ref()
+                .and_then(|folder| app.project.find(&format!("{folder}{path}")));
             *file = translation.unwrap_or(*file);
         }
         documents
@@ -86,7 +97,12 @@ impl Shelf {
 }
 
 /// The documents of `shelves` at `path`.
-pub(super) fn documents_at<'a>(vm: &mut Evaluator<'a>, app: App<'a>, shelves: &[Shelf], path: &[&str]) -> Vec<FileId> {
+pub(super) fn documents_at<'a>(
+    vm: &mut Evaluator<'a>,
+    app: App<'a>,
+    shelves: &[Shelf],
+    path: &[&str],
+) -> Vec<FileId> {
     let mut routes = Vec::new();
     for (file, own) in shelves.iter().flat_map(|shelf| shelf.documents(app)) {
         routes.push((file, route_of(vm, file, own)));
@@ -110,7 +126,9 @@ pub(super) fn id_of<'a>(vm: &mut Evaluator<'a>, file: FileId, path: &'a str) -> 
 fn route_of<'a>(vm: &mut Evaluator<'a>, file: FileId, path: &'a str) -> Vec<&'a str> {
     let mut names = id_of(vm, file, path);
     match setting(vm, file, "slug") {
-        Some(slug) if slug.starts_with('/') || vm.world.project.path(file).contains("blog/") => return route(slug),
+        Some(slug) if slug.starts_with('/') || vm.world.project.path(file).contains("blog/") => {
+            return route(slug);
+        }
         Some(slug) => {
             names.pop();
             names.extend(route(slug));

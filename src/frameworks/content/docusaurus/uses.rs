@@ -6,12 +6,19 @@ use crate::frameworks::content::outline;
 use crate::ir::{Expr, Literal, Site};
 use crate::text::{self, Edit, Form};
 
-pub(super) fn consequences<'a>(world: World<'a>, literal: &'a Literal, new: &str) -> Vec<Consequence<'a>> {
+pub(super) fn consequences<'a>(
+    world: World<'a>,
+    literal: &'a Literal,
+    new: &str,
+) -> Vec<Consequence<'a>> {
     let breaks = |why: &str, site| Consequence::Breaks(why.to_owned(), site);
     let address = generated_index(world, literal)
         .filter(|_| github_slug(&literal.value) != github_slug(new))
-        .map(|site| breaks("the category's URL is made from it, unless its link has a `slug`", site));
-    let key = translation(world, literal).map(|site| breaks("it is also the key of its translation", site));
+        .map(|site| {
+            breaks("the category's URL is made from it, unless its link has a `slug`", site)
+        });
+    let key = translation(world, literal)
+        .map(|site| breaks("it is also the key of its translation", site));
     let note = is_escaped_title(world, literal, new).then(|| {
         let place = world.project.place(literal.site);
         Consequence::Note(format!(
@@ -43,13 +50,16 @@ fn translation(world: World, label: &Literal) -> Option<Site> {
     let is_label = label.key.as_deref().is_none_or(|key| matches!(key, "label" | "title"));
     let is_setting = !matches!(label.form, Form::Markdown(_) | Form::Markup(_))
         && !project.path(label.site.file).contains(".md");
-    let files = app.files("i18n/").filter(|(_, path)| is_label && is_setting && path.ends_with(".json"));
+    let files =
+        app.files("i18n/").filter(|(_, path)| is_label && is_setting && path.ends_with(".json"));
     let files = files.filter(|(file, path)| {
         !path.ends_with("code.json") && project.text(*file).is_ok_and(|text| text.contains(&end))
     });
     let mut found = None;
     for module in files.filter_map(|(file, _)| world.module(file)) {
-        module.each_literal(&mut |key| found = found.or(key.value.ends_with(&end).then_some(key.site)));
+        module.each_literal(&mut |key| {
+            found = found.or(key.value.ends_with(&end).then_some(key.site))
+        });
     }
     found
 }

@@ -40,7 +40,12 @@ fn around<'a>(vm: &mut Evaluator<'a>, selector: &'a str, props: Value<'a>) -> Va
 }
 
 /// An element that holds a prop as HTML.
-fn set_html<'a>(vm: &mut Evaluator<'a>, selector: &'a str, props: Value<'a>, name: &'a str) -> Value<'a> {
+fn set_html<'a>(
+    vm: &mut Evaluator<'a>,
+    selector: &'a str,
+    props: Value<'a>,
+    name: &'a str,
+) -> Value<'a> {
     let html = vm.member(props, name);
     let content = vm.html(html);
     element(vm, selector, &[content])
@@ -60,7 +65,8 @@ fn card<'a>(vm: &mut Evaluator<'a>, props: Value<'a>) -> Value<'a> {
 fn link_card<'a>(vm: &mut Evaluator<'a>, props: Value<'a>) -> Value<'a> {
     note_address(vm, props);
     let title = set_html(vm, "span.title", props, "title");
-    let parts = [element(vm, "a", &[title]), set_html(vm, "span.description", props, "description")];
+    let parts =
+        [element(vm, "a", &[title]), set_html(vm, "span.description", props, "description")];
     let stack = element(vm, "span", &parts);
     element(vm, "div.sl-link-card", &[stack])
 }

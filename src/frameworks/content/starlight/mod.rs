@@ -4,12 +4,12 @@ mod components;
 mod page;
 
 use self::page::Site;
-use super::{astro, paths, theme};
 use super::config::dialect;
+use super::{astro, paths, theme};
 use crate::eval::{Evaluator, Framework, Import, Page, Value};
 use crate::ir::{CHILDREN, Expr, FileId};
-use crate::lower::markdown::{CODE, CONTAINER, HEADING};
 use crate::lower::Language;
+use crate::lower::markdown::{CODE, CONTAINER, HEADING};
 use crate::project::{App, Conventions, Role, Signs};
 use crate::text::markdown::Feature;
 
@@ -42,7 +42,11 @@ impl Conventions for Starlight {
 
 impl Framework for Starlight {
     fn modules(&self) -> &'static [&'static str] {
-        &[PACKAGE, "@astrojs/starlight/components", "@astrojs/starlight/components/StarlightPage.astro"]
+        &[
+            PACKAGE,
+            "@astrojs/starlight/components",
+            "@astrojs/starlight/components/StarlightPage.astro",
+        ]
     }
 
     fn export<'a>(&self, vm: &mut Evaluator<'a>, import: Import<'a>) -> Option<Value<'a>> {
@@ -50,7 +54,8 @@ impl Framework for Starlight {
         match (import.module, import.name) {
             (PACKAGE, _) => Some(vm.constant(Value::UNKNOWN)),
             (_, "default") => Some(vm.native(move |vm, arguments| {
-                let [data, body] = ["frontmatter", CHILDREN].map(|name| vm.member(arguments.at(0), name));
+                let [data, body] =
+                    ["frontmatter", CHILDREN].map(|name| vm.member(arguments.at(0), name));
                 if vm.is_exploring() {
                     return body;
                 }
@@ -61,7 +66,12 @@ impl Framework for Starlight {
         }
     }
 
-    fn component<'a>(&self, vm: &mut Evaluator<'a>, tag: &'a str, from: FileId) -> Option<Value<'a>> {
+    fn component<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        tag: &'a str,
+        from: FileId,
+    ) -> Option<Value<'a>> {
         let component = match tag {
             CONTAINER => components::component(vm, "Aside"),
             CODE => components::component(vm, "Code"),
@@ -71,7 +81,13 @@ impl Framework for Starlight {
         component.filter(|_| is_used(vm.world.project.app_of(from)))
     }
 
-    fn pages<'a>(&self, vm: &mut Evaluator<'a>, app: App<'a>, url: &'a [String], pages: &mut Vec<Page<'a>>) {
+    fn pages<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        app: App<'a>,
+        url: &'a [String],
+        pages: &mut Vec<Page<'a>>,
+    ) {
         if !is_used(app) {
             return;
         }
@@ -88,7 +104,8 @@ impl Framework for Starlight {
 /// What the settings give to `starlight(…)`.
 fn options<'a>(vm: &mut Evaluator<'a>, app: App<'a>) -> Value<'a> {
     let found = app.file("astro.config").and_then(|file| {
-        let import = vm.world.module(file)?.imports.iter().find(|import| *import.source == *PACKAGE)?;
+        let import =
+            vm.world.module(file)?.imports.iter().find(|import| *import.source == *PACKAGE)?;
         let is_call = |expr: &Expr| expr.called().is_some_and(|(name, _)| *name == *import.local);
         let (call, scope) = vm.find_exprs(file, &is_call).pop()?;
         Some(vm.eval(call.called()?.1.first()?, scope))

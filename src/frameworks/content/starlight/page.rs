@@ -54,7 +54,13 @@ impl<'a> Site<'a> {
         })
     }
 
-    pub fn page(mut self, vm: &mut Evaluator<'a>, document: Option<FileId>, data: Value<'a>, body: Value<'a>) -> Page<'a> {
+    pub fn page(
+        mut self,
+        vm: &mut Evaluator<'a>,
+        document: Option<FileId>,
+        data: Value<'a>,
+        body: Value<'a>,
+    ) -> Page<'a> {
         let title = vm.member(self.options, "title");
         let title = self.in_language(vm, title);
         let [own, hero] = [&["title"][..], &["hero", "title"]].map(|names| vm.path(data, names));
@@ -85,8 +91,14 @@ impl<'a> Site<'a> {
         if let Value::Object(_) = vm.force(text) { vm.member(text, self.language) } else { text }
     }
 
-    fn contents(&self, vm: &mut Evaluator<'a>, document: Option<FileId>, data: Value<'a>) -> Value<'a> {
-        let levels = [data, self.options].map(|owner| vm.path(owner, &["tableOfContents", "maxHeadingLevel"]));
+    fn contents(
+        &self,
+        vm: &mut Evaluator<'a>,
+        document: Option<FileId>,
+        data: Value<'a>,
+    ) -> Value<'a> {
+        let levels = [data, self.options]
+            .map(|owner| vm.path(owner, &["tableOfContents", "maxHeadingLevel"]));
         let deepest = first(vm, &levels);
         let deepest = theme::level(vm, deepest, 3);
         let items = [element(vm, "li", &[]), theme::contents(vm, document, deepest)];
@@ -110,7 +122,8 @@ impl<'a> Site<'a> {
         let slug = vm.get(item, "slug").unwrap_or(item);
         let document = vm.known(slug).and_then(|slug| self.translated(&route(slug)));
         let (title, badge) = self.link_to(vm, document);
-        let labels = [vm.path(item, &["translations", self.language]), vm.member(item, "label"), title];
+        let labels =
+            [vm.path(item, &["translations", self.language]), vm.member(item, "label"), title];
         let badges = [vm.member(item, "badge"), badge];
         let (label, badge) = (first(vm, &labels), first(vm, &badges));
         let folder = vm.path(item, &["autogenerate", "directory"]);
@@ -143,7 +156,13 @@ impl<'a> Site<'a> {
         element(vm, "li", &[link])
     }
 
-    fn group(&self, vm: &mut Evaluator<'a>, label: Value<'a>, badge: Value<'a>, items: Value<'a>) -> Value<'a> {
+    fn group(
+        &self,
+        vm: &mut Evaluator<'a>,
+        label: Value<'a>,
+        badge: Value<'a>,
+        items: Value<'a>,
+    ) -> Value<'a> {
         let texts = self.texts(vm, label, badge);
         let parts = [element(vm, "summary", &[texts]), element(vm, "ul", &[items])];
         let details = element(vm, "details", &parts);
@@ -154,9 +173,14 @@ impl<'a> Site<'a> {
     fn generated(&mut self, vm: &mut Evaluator<'a>, folder: &[&'a str]) -> Value<'a> {
         let mut slugs = Vec::new();
         for (_, route) in self.documents.iter().filter(|(file, _)| theme::matters(vm, *file)) {
-            let own = self.locales.iter().flatten().find_map(|locale| route.strip_prefix(&[*locale]));
+            let own =
+                self.locales.iter().flatten().find_map(|locale| route.strip_prefix(&[*locale]));
             let slug = own.unwrap_or(route);
-            slugs.extend(slug.get(..folder.len()).is_some_and(|top| is_at(top, folder)).then(|| slug.to_vec()));
+            slugs.extend(
+                slug.get(..folder.len())
+                    .is_some_and(|top| is_at(top, folder))
+                    .then(|| slug.to_vec()),
+            );
         }
         let mut names: Vec<_> = slugs.iter().map(|slug| slug.get(folder.len()).copied()).collect();
         names.sort_unstable();
@@ -180,6 +204,7 @@ impl<'a> Site<'a> {
 fn hero_of<'a>(vm: &mut Evaluator<'a>, data: Value<'a>) -> Value<'a> {
     let actions = vm.path(data, &["hero", "actions"]);
     let actions = theme::each(vm, actions, |vm, action| caption(vm, "a", action, &["text"]));
-    let parts = [html_caption(vm, ".tagline", data, &["hero", "tagline"]), element(vm, "div", &[actions])];
+    let parts =
+        [html_caption(vm, ".tagline", data, &["hero", "tagline"]), element(vm, "div", &[actions])];
     region(vm, ".hero", &parts)
 }

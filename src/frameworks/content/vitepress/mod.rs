@@ -2,13 +2,13 @@
 
 mod page;
 
+use super::config::{Config, dialect};
 use super::paths::{self, closest, documents_in, route};
 use super::theme;
-use super::config::{Config, dialect};
 use crate::eval::{Evaluator, Framework, Import, Page, Value};
 use crate::ir::{CHILDREN, FileId};
-use crate::lower::markdown::{CODE, CONTAINER, HEADING};
 use crate::lower::Language;
+use crate::lower::markdown::{CODE, CONTAINER, HEADING};
 use crate::project::{App, Conventions, Role, Signs, join};
 use crate::text::markdown::{Feature, Features};
 
@@ -53,7 +53,13 @@ impl Framework for VitePress {
     }
 
     fn export<'a>(&self, vm: &mut Evaluator<'a>, import: Import<'a>) -> Option<Value<'a>> {
-        let helpers = ["defineConfig", "defineConfigWithTheme", "defineAdditionalConfig", "withMermaid", "withPwa"];
+        let helpers = [
+            "defineConfig",
+            "defineConfigWithTheme",
+            "defineAdditionalConfig",
+            "withMermaid",
+            "withPwa",
+        ];
         helpers.contains(&import.name).then(|| vm.identity())
     }
 
@@ -71,7 +77,13 @@ impl Framework for VitePress {
         })
     }
 
-    fn pages<'a>(&self, vm: &mut Evaluator<'a>, app: App<'a>, url: &'a [String], pages: &mut Vec<Page<'a>>) {
+    fn pages<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        app: App<'a>,
+        url: &'a [String],
+        pages: &mut Vec<Page<'a>>,
+    ) {
         let url = route(vm.intern(&url.join("/")));
         for root in paths::roots_with(app, ".vitepress/") {
             let settings = app.project.complete(root, ".vitepress/config");
@@ -84,7 +96,10 @@ impl Framework for VitePress {
             let url = url.strip_prefix(&route(base)[..]).unwrap_or(&url);
             let folder = join(root, source).unwrap_or_default();
             let documents = documents_in(app, format!("{folder}/").trim_start_matches('/'));
-            let routes: Vec<_> = documents.into_iter().map(|(file, path)| (file, rewritten(vm, settings, path))).collect();
+            let routes: Vec<_> = documents
+                .into_iter()
+                .map(|(file, path)| (file, rewritten(vm, settings, path)))
+                .collect();
             let document = closest(&routes, url).pop();
             pages.push(page::page(vm, settings, url, document));
         }
@@ -111,7 +126,8 @@ fn container<'a>(vm: &mut Evaluator<'a>, props: Value<'a>) -> Value<'a> {
         Some("details") => ("details", "summary"),
         Some("code-group") => {
             let blocks = theme::child_nodes(vm, content).into_iter();
-            let tabs: Vec<_> = blocks.map(|code| theme::caption(vm, "label", code, &["props", "title"])).collect();
+            let tabs: Vec<_> =
+                blocks.map(|code| theme::caption(vm, "label", code, &["props", "title"])).collect();
             let tabs = theme::element(vm, "div.tabs", &tabs);
             return theme::element(vm, "div", &[tabs]);
         }

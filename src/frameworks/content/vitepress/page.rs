@@ -2,7 +2,9 @@
 
 use crate::eval::{Evaluator, Page, Value};
 use crate::frameworks::content::paths::route;
-use crate::frameworks::content::theme::{self, caption, element, first, html_caption, records, region};
+use crate::frameworks::content::theme::{
+    self, caption, element, first, html_caption, records, region,
+};
 use crate::ir::FileId;
 
 /// The places that each show one setting of the theme.
@@ -19,9 +21,15 @@ const CAPTIONS: [(&str, &[&str]); 10] = [
     (".VPNavBarSearch", &["search", "options", "translations", "button", "buttonText"]),
 ];
 
-pub(super) fn page<'a>(vm: &mut Evaluator<'a>, site: Value<'a>, url: &[&'a str], document: Option<FileId>) -> Page<'a> {
+pub(super) fn page<'a>(
+    vm: &mut Evaluator<'a>,
+    site: Value<'a>,
+    url: &[&'a str],
+    document: Option<FileId>,
+) -> Page<'a> {
     let locales = vm.member(site, "locales");
-    let locale = url.first().and_then(|name| vm.get(locales, name)).or_else(|| vm.get(locales, "root"));
+    let locale =
+        url.first().and_then(|name| vm.get(locales, name)).or_else(|| vm.get(locales, "root"));
     let owners = [site, locale.unwrap_or(Value::Null)];
     let themes = owners.map(|owner| vm.member(owner, "themeConfig"));
     let (site, settings) = (vm.merged(&owners), vm.merged(&themes));
@@ -37,7 +45,8 @@ pub(super) fn page<'a>(vm: &mut Evaluator<'a>, site: Value<'a>, url: &[&'a str],
         labels.push(vm.html(own));
     }
     let pager = [region(vm, ".title", &labels), records(vm, ".desc", settings, &["docFooter"])];
-    let footer = ["message", "copyright"].map(|name| html_caption(vm, "p", settings, &["footer", name]));
+    let footer =
+        ["message", "copyright"].map(|name| html_caption(vm, "p", settings, &["footer", name]));
     // Any theme puts the document in a `div` of its own.
     let body = element(vm, "div", &[body]);
     let mut places = vec![
@@ -52,13 +61,27 @@ pub(super) fn page<'a>(vm: &mut Evaluator<'a>, site: Value<'a>, url: &[&'a str],
         features(vm, data),
     ];
     places.extend(CAPTIONS.map(|(selector, names)| caption(vm, selector, settings, names)));
-    let languages: Vec<_> = vm.fields(locales).known.iter().map(|(locale, _)| vm.member(locale.value, "label")).collect();
+    let languages: Vec<_> = vm
+        .fields(locales)
+        .known
+        .iter()
+        .map(|(locale, _)| vm.member(locale.value, "label"))
+        .collect();
     places.push(region(vm, ".VPNavBarTranslations,.translations", &languages));
     theme::page(vm, &places, document.as_slice())
 }
 
-fn outline<'a>(vm: &mut Evaluator<'a>, settings: Value<'a>, data: Value<'a>, document: Option<FileId>) -> Value<'a> {
-    let levels = [vm.member(data, "outline"), vm.path(settings, &["outline", "level"]), vm.member(settings, "outline")];
+fn outline<'a>(
+    vm: &mut Evaluator<'a>,
+    settings: Value<'a>,
+    data: Value<'a>,
+    document: Option<FileId>,
+) -> Value<'a> {
+    let levels = [
+        vm.member(data, "outline"),
+        vm.path(settings, &["outline", "level"]),
+        vm.member(settings, "outline"),
+    ];
     let levels = first(vm, &levels);
     let deepest = match vm.force(levels) {
         Value::List([.., last]) => theme::level(vm, last.value, 6),
@@ -70,12 +93,19 @@ fn outline<'a>(vm: &mut Evaluator<'a>, settings: Value<'a>, data: Value<'a>, doc
 }
 
 /// The sidebar for `url`. The texts of its links are added to `labels`.
-fn sidebar<'a>(vm: &mut Evaluator<'a>, settings: Value<'a>, url: &[&str], labels: &mut Vec<Value<'a>>) -> Value<'a> {
+fn sidebar<'a>(
+    vm: &mut Evaluator<'a>,
+    settings: Value<'a>,
+    url: &[&str],
+    labels: &mut Vec<Value<'a>>,
+) -> Value<'a> {
     let mut items = vm.member(settings, "sidebar");
     if let Value::Object(_) = vm.force(items) {
         let sections = vm.fields(items).known.into_iter().map(|(section, _)| section);
         let around = sections.filter(|section| url.starts_with(&route(section.name)));
-        let section = around.max_by_key(|section| section.name.len()).map_or(Value::Null, |section| section.value);
+        let section = around
+            .max_by_key(|section| section.name.len())
+            .map_or(Value::Null, |section| section.value);
         items = vm.get(section, "items").unwrap_or(section);
     }
     // Links that stand in no group share one with their neighbours.
@@ -110,7 +140,8 @@ fn item<'a>(vm: &mut Evaluator<'a>, settings: Value<'a>, labels: &mut Vec<Value<
 
 fn hero<'a>(vm: &mut Evaluator<'a>, data: Value<'a>) -> Value<'a> {
     let actions = vm.path(data, &["hero", "actions"]);
-    let actions = theme::each(vm, actions, |vm, action| caption(vm, "div.action", action, &["text"]));
+    let actions =
+        theme::each(vm, actions, |vm, action| caption(vm, "div.action", action, &["text"]));
     let texts = [(".name", "name"), (".text", "text"), (".tagline", "tagline")];
     let texts = texts.map(|(selector, name)| html_caption(vm, selector, data, &["hero", name]));
     let actions = element(vm, "div.actions", &[actions]);
@@ -120,7 +151,12 @@ fn hero<'a>(vm: &mut Evaluator<'a>, data: Value<'a>) -> Value<'a> {
 fn features<'a>(vm: &mut Evaluator<'a>, data: Value<'a>) -> Value<'a> {
     let features = vm.member(data, "features");
     let items = theme::each(vm, features, |vm, feature| {
-        let texts = [(".icon", "icon"), (".title", "title"), (".details", "details"), (".link-text", "linkText")];
+        let texts = [
+            (".icon", "icon"),
+            (".title", "title"),
+            (".details", "details"),
+            (".link-text", "linkText"),
+        ];
         let texts = texts.map(|(selector, name)| html_caption(vm, selector, feature, &[name]));
         region(vm, "div", &texts)
     });

@@ -5,9 +5,9 @@ use super::super::{Site, data, filters, lists, nesting};
 use super::{context, layers, objects};
 use crate::eval::{Arguments, Evaluator, Piece, UseKind, Value};
 use crate::ir::{CHILDREN, FileId};
+use crate::lower::template::DOT;
 use crate::project::stem_of;
 use crate::text::{Form, Syntax};
-use crate::lower::template::DOT;
 
 /// Each function that is some other engine's filter, with that filter.
 const ALIASES: [(&str, &str); 19] = [
@@ -56,9 +56,13 @@ pub(super) fn call<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Option<Value<'
         "print" => vm.concat(call.values.0.iter().copied()),
         "printf" => formatted(vm, call),
         "where" if count == 3 => lists::having(vm, first, call.at(1), call.at(2)),
-        "where" if matches!(vm.known(call.at(2)), Some("=" | "==" | "eq")) => lists::having(vm, first, call.at(1), call.at(3)),
+        "where" if matches!(vm.known(call.at(2)), Some("=" | "==" | "eq")) => {
+            lists::having(vm, first, call.at(1), call.at(3))
+        }
         "sort" if count == 2 => lists::sorted(vm, first, call.at(1)),
-        "where" | "sort" | "uniq" | "shuffle" | "intersect" | "collections.Reverse" => lists::some(vm, first),
+        "where" | "sort" | "uniq" | "shuffle" | "intersect" | "collections.Reverse" => {
+            lists::some(vm, first)
+        }
         "union" | "append" => {
             let all = vm.call_method(vm.list([]), "concat", call.values.0);
             lists::some(vm, all)
@@ -84,14 +88,18 @@ fn method<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Option<Value<'a>> {
         }
         "Reverse" | "Limit" | "Related" => pages,
         name if name.starts_with("By") => pages,
-        name if name.starts_with("GroupBy") => vm.many(vm.extended(Value::State, &[("Pages", pages)])),
+        name if name.starts_with("GroupBy") => {
+            vm.many(vm.extended(Value::State, &[("Pages", pages)]))
+        }
         _ => filters::derived(vm, call.values.0),
     })
 }
 
 /// `printf`, where each verb shows its value as it is.
 fn formatted<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Value<'a> {
-    let Value::Text(format) = vm.force(call.at(0)) else { return filters::derived(vm, call.values.0) };
+    let Value::Text(format) = vm.force(call.at(0)) else {
+        return filters::derived(vm, call.values.0);
+    };
     let (mut parts, mut done) = (Vec::new(), 0);
     for (index, (at, _)) in format.text.match_indices('%').enumerate() {
         if !format.text[at + 1..].starts_with(['s', 'v', 'd']) {
@@ -134,13 +142,20 @@ fn shortcode<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Value<'a> {
 }
 
 /// `%hugo_i18n(key, options)`: the message in the language of the page.
-pub(in super::super) fn translate<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, _: FileId, arguments: Arguments<'a>) -> Value<'a> {
+pub(in super::super) fn translate<'a>(
+    vm: &mut Evaluator<'a>,
+    site: Site<'a>,
+    _: FileId,
+    arguments: Arguments<'a>,
+) -> Value<'a> {
     let language = objects::language(vm, site);
     let mut files = Vec::new();
     for layer in layers(site) {
         let all = site.files(&format!("{layer}i18n/"));
         // Without a page, the uses of a message in any language are sought.
-        let is_wanted = |(file, name): &(FileId, &str)| vm.holds_watched(*file) || stem_of(name).eq_ignore_ascii_case(language);
+        let is_wanted = |(file, name): &(FileId, &str)| {
+            vm.holds_watched(*file) || stem_of(name).eq_ignore_ascii_case(language)
+        };
         files.extend(all.filter(is_wanted).map(|(file, _)| file));
     }
     files.sort_by_key(|file| !vm.holds_watched(*file));
@@ -172,7 +187,10 @@ fn look_up<'a>(vm: &mut Evaluator<'a>, catalog: Value<'a>, key: Value<'a>) -> Va
     };
     vm.each(message, |vm, message| match message {
         Value::Object(_) => {
-            let forms: Vec<_> = ["zero", "one", "two", "few", "many", "other"].iter().filter_map(|form| vm.get(message, form)).collect();
+            let forms: Vec<_> = ["zero", "one", "two", "few", "many", "other"]
+                .iter()
+                .filter_map(|form| vm.get(message, form))
+                .collect();
             vm.either(forms)
         }
         _ => message,
@@ -185,7 +203,9 @@ fn with_holes<'a>(vm: &mut Evaluator<'a>, message: &'a Piece<'a>) -> Value<'a> {
     let (mut parts, mut done) = (Vec::new(), 0);
     while let Some(start) = message.text[done..].find("{{").map(|offset| done + offset) {
         parts.extend([vm.part(message, done..start, form), Value::State]);
-        done = message.text[start..].find("}}").map_or(message.text.len(), |offset| start + offset + 2);
+        done = message.text[start..]
+            .find("}}")
+            .map_or(message.text.len(), |offset| start + offset + 2);
     }
     parts.push(vm.part(message, done..message.text.len(), form));
     vm.concat(parts)

@@ -7,11 +7,18 @@ use crate::ir::FileId;
 use crate::project::{is_language_tag, stem_of};
 
 /// The settings in the files of `layer`, with those of the page's language over the others.
-fn config<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, layer: &str, language: &'a str) -> Vec<Value<'a>> {
+fn config<'a>(
+    vm: &mut Evaluator<'a>,
+    site: Site<'a>,
+    layer: &str,
+    language: &'a str,
+) -> Vec<Value<'a>> {
     let main = CONFIGS.iter().find_map(|name| site.file(&format!("{layer}{name}")));
     let mut general: Vec<_> = main.map(|file| data::value_of(vm, file)).into_iter().collect();
     let mut special = Vec::new();
-    for (file, name) in site.files(&format!("{layer}config/_default/")).filter(|(file, _)| Some(*file) != main) {
+    for (file, name) in
+        site.files(&format!("{layer}config/_default/")).filter(|(file, _)| Some(*file) != main)
+    {
         let (key, own) = stem_of(name).split_once('.').unwrap_or((stem_of(name), ""));
         let value = data::value_of(vm, file);
         match (key, own) {
@@ -33,7 +40,9 @@ pub(super) fn language<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> &'a str {
         let general = vm.merged(&general);
         let first = vm.world.url.and_then(<[_]>::first).map_or("", |first| first);
         let languages = lists::field(vm, general, "languages");
-        if vm.get(languages, first).is_some() || site.files(&format!("config/_default/languages.{first}.")).next().is_some() {
+        if vm.get(languages, first).is_some()
+            || site.files(&format!("config/_default/languages.{first}.")).next().is_some()
+        {
             return vm.computed(first, 0);
         }
         lists::field(vm, general, "defaultContentLanguage")
@@ -46,20 +55,28 @@ pub(super) fn setting<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, name: &'a str)
     vm.memo(&format!("hugo {name}:{}", site.home), |vm| {
         let language = language(vm, site);
         let layers = if name == "params" { layers(site) } else { vec![String::new()] };
-        let files: Vec<_> = layers.iter().rev().flat_map(|layer| config(vm, site, layer, language)).collect();
+        let files: Vec<_> =
+            layers.iter().rev().flat_map(|layer| config(vm, site, layer, language)).collect();
         let values: Vec<_> = files.into_iter().map(|file| lists::field(vm, file, name)).collect();
         merged(vm, &values)
     })
 }
 
 fn merged<'a>(vm: &mut Evaluator<'a>, values: &[Value<'a>]) -> Value<'a> {
-    let values: Vec<_> = values.iter().map(|value| vm.force(*value)).filter(|value| !matches!(value, Value::Null)).collect();
-    let [.., Value::Object(_), Value::Object(_)] = values[..] else { return values.last().copied().unwrap_or(Value::Null) };
+    let values: Vec<_> = values
+        .iter()
+        .map(|value| vm.force(*value))
+        .filter(|value| !matches!(value, Value::Null))
+        .collect();
+    let [.., Value::Object(_), Value::Object(_)] = values[..] else {
+        return values.last().copied().unwrap_or(Value::Null);
+    };
     let (all, values) = (vm.merged(&values), vm.slice(&values));
     let mut fields = Vec::new();
     for (field, _) in vm.fields(all).known {
         let value = vm.lazy(move |vm| {
-            let own: Vec<_> = values.iter().map(|value| lists::field(vm, *value, field.name)).collect();
+            let own: Vec<_> =
+                values.iter().map(|value| lists::field(vm, *value, field.name)).collect();
             merged(vm, &own)
         });
         fields.push((field.name, value));
@@ -73,7 +90,13 @@ pub(super) fn below_content<'p>(site: Site<'p>, file: FileId) -> &'p str {
     let Some((folder, inside)) = below.split_once('/') else { return below };
     let named = format!("content/{folder}");
     let mut settings = site.files("config").chain(site.files("hugo."));
-    if settings.any(|(file, _)| site.text(file).contains("ontentDir") && site.text(file).contains(&named)) { inside } else { below }
+    if settings
+        .any(|(file, _)| site.text(file).contains("ontentDir") && site.text(file).contains(&named))
+    {
+        inside
+    } else {
+        below
+    }
 }
 
 /// The pages in the language that was seen.
@@ -86,7 +109,8 @@ pub(super) fn pages<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Vec<Page<'a>>
     };
     let is_in_language = |file: &FileId| {
         let path = site.path(*file);
-        let own = stem_of(path).rsplit_once('.').map(|(_, own)| own).filter(|own| is_language_tag(own));
+        let own =
+            stem_of(path).rsplit_once('.').map(|(_, own)| own).filter(|own| is_language_tag(own));
         path.starts_with(&folder) && own.map_or(!is_translated(path), |own| own == language)
     };
     data::pages(site).filter(is_in_language).map(|file| Page::of(site, file)).collect()
@@ -99,10 +123,15 @@ pub(super) fn params<'a>(vm: &mut Evaluator<'a>, page: Page) -> Value<'a> {
 }
 
 /// The pages that pass `test`, in an order that is not followed.
-fn listed<'a>(vm: &Evaluator<'a>, site: Site<'a>, test: impl Fn(&Page) -> bool + Copy + 'a) -> Value<'a> {
+fn listed<'a>(
+    vm: &Evaluator<'a>,
+    site: Site<'a>,
+    test: impl Fn(&Page) -> bool + Copy + 'a,
+) -> Value<'a> {
     // A function, so that not every page is read for each that is.
     let list = vm.lazy(move |vm| {
-        let objects: Vec<_> = pages(vm, site).into_iter().filter(test).map(|own| page(vm, site, own)).collect();
+        let objects: Vec<_> =
+            pages(vm, site).into_iter().filter(test).map(|own| page(vm, site, own)).collect();
         lists::some(vm, vm.list(objects))
     });
     vm.constant(list)
@@ -112,17 +141,31 @@ pub(super) fn page<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, page: Page<'a>) -
     vm.memo(&format!("hugo page:{}:{}:{}", site.home, page.file.0, page.path), |vm| {
         let own = params(vm, page);
         let [title, link, description, summary, kind, layout, weight] =
-            ["title", "linkTitle", "description", "summary", "type", "layout", "weight"].map(|name| vm.lazy(move |vm| lists::field(vm, own, name)));
+            ["title", "linkTitle", "description", "summary", "type", "layout", "weight"]
+                .map(|name| vm.lazy(move |vm| lists::field(vm, own, name)));
         let is_home = page.path.is_empty();
-        let made = if is_home && !page.has_file { setting(vm, site, "title") } else { Value::State };
+        let made =
+            if is_home && !page.has_file { setting(vm, site, "title") } else { Value::State };
         let title = if page.has_file { title } else { made };
         let or = |first, second| vm.lazy(move |vm| vm.or_default(first, second));
         let (link, summary) = (or(link, title), or(summary, Value::State));
         let section = vm.computed(page.section(), 0);
-        let default_kind = vm.computed(if page.section().is_empty() { "page" } else { page.section() }, 0);
+        let default_kind =
+            vm.computed(if page.section().is_empty() { "page" } else { page.section() }, 0);
         let kind = vm.or_default(kind, default_kind);
-        let below = listed(vm, site, move |other| page.is_list && other.path != page.path && other.path.starts_with(page.path));
-        let role = vm.computed(if is_home { "home" } else if page.is_list { "section" } else { "page" }, 0);
+        let below = listed(vm, site, move |other| {
+            page.is_list && other.path != page.path && other.path.starts_with(page.path)
+        });
+        let role = vm.computed(
+            if is_home {
+                "home"
+            } else if page.is_list {
+                "section"
+            } else {
+                "page"
+            },
+            0,
+        );
         let content = vm.lazy(move |vm| content(vm, site, page));
         let fields = [
             ("Title", title),
@@ -172,16 +215,39 @@ pub(super) fn other_page<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a
             ("Site", vm.lazy(move |vm| site_object(vm, site))),
             ("Paginator", vm.extended(Value::State, &[("Pages", all)])),
             ("Paginate", paginate),
-            ("GetPage", vm.native(move |vm, arguments| named_page(vm, site, arguments.0.last().copied()))),
-            ("RenderString", vm.native(move |vm, arguments| rendered(vm, site, arguments.0.last().copied().unwrap_or(Value::Null)))),
+            (
+                "GetPage",
+                vm.native(move |vm, arguments| named_page(vm, site, arguments.0.last().copied())),
+            ),
+            (
+                "RenderString",
+                vm.native(move |vm, arguments| {
+                    rendered(vm, site, arguments.0.last().copied().unwrap_or(Value::Null))
+                }),
+            ),
         ];
-        fields.extend(["Parent", "Next", "Prev", "NextInSection", "PrevInSection", "CurrentSection", "FirstSection"].map(|name| (name, any)));
+        fields.extend(
+            [
+                "Parent",
+                "Next",
+                "Prev",
+                "NextInSection",
+                "PrevInSection",
+                "CurrentSection",
+                "FirstSection",
+            ]
+            .map(|name| (name, any)),
+        );
         vm.extended(Value::State, &fields)
     })
 }
 
 /// Markdown as Hugo renders it in a template: a lone paragraph loses its tags.
-pub(super) fn rendered<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, markdown: Value<'a>) -> Value<'a> {
+pub(super) fn rendered<'a>(
+    vm: &mut Evaluator<'a>,
+    site: Site<'a>,
+    markdown: Value<'a>,
+) -> Value<'a> {
     let blocks = nesting::markdown(vm, site, markdown);
     super::super::filters::inline(vm, blocks)
 }
@@ -198,14 +264,23 @@ fn content<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, own: Page<'a>) -> Value<'
 /// `.Param "a.b"`: the page's, or else the site's.
 fn param<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, own: Value<'a>, path: Value<'a>) -> Value<'a> {
     let Some(path) = vm.known(path) else { return Value::UNKNOWN };
-    let [own, general] = [own, setting(vm, site, "params")].map(|params| lists::at_path(vm, params, path));
+    let [own, general] =
+        [own, setting(vm, site, "params")].map(|params| lists::at_path(vm, params, path));
     vm.or_default(own, general)
 }
 
 /// `.Render "summary"`.
-fn view<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, own: Page<'a>, kind: Value<'a>, name: Value<'a>) -> Value<'a> {
+fn view<'a>(
+    vm: &mut Evaluator<'a>,
+    site: Site<'a>,
+    own: Page<'a>,
+    kind: Value<'a>,
+    name: Value<'a>,
+) -> Value<'a> {
     let (Some(kind), Some(name)) = (vm.known(kind), vm.known(name)) else { return Value::UNKNOWN };
-    let Some(file) = layout(site, &[format!("{kind}/{name}"), format!("_default/{name}"), name.to_owned()]) else {
+    let Some(file) =
+        layout(site, &[format!("{kind}/{name}"), format!("_default/{name}"), name.to_owned()])
+    else {
         return Value::UNKNOWN;
     };
     let object = page(vm, site, own);
@@ -215,18 +290,31 @@ fn view<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, own: Page<'a>, kind: Value<'
 
 fn named_page<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, name: Option<Value<'a>>) -> Value<'a> {
     let Some(name) = name.and_then(|name| vm.known(name)) else { return Value::State };
-    let name = name.trim_end_matches(".md").trim_end_matches("_index").trim_end_matches("index").trim_matches('/');
+    let name = name
+        .trim_end_matches(".md")
+        .trim_end_matches("_index")
+        .trim_end_matches("index")
+        .trim_matches('/');
     let found = pages(vm, site).into_iter().find(|page| page.path == name);
     found.map_or(Value::State, |found| page(vm, site, found))
 }
 
 pub(super) fn site_object<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a> {
     vm.memo(&format!("hugo site:{}", site.home), |vm| {
-        let mut fields: Vec<_> = [("Title", "title"), ("Params", "params"), ("Copyright", "copyright"), ("Author", "author")]
-            .map(|(field, name)| (field, vm.lazy(move |vm| setting(vm, site, name))))
-            .into();
+        let mut fields: Vec<_> = [
+            ("Title", "title"),
+            ("Params", "params"),
+            ("Copyright", "copyright"),
+            ("Author", "author"),
+        ]
+        .map(|(field, name)| (field, vm.lazy(move |vm| setting(vm, site, name))))
+        .into();
         let files = vm.lazy(move |vm| {
-            let trees: Vec<_> = layers(site).iter().rev().map(|layer| data::tree(vm, site, &format!("{layer}data/"))).collect();
+            let trees: Vec<_> = layers(site)
+                .iter()
+                .rev()
+                .map(|layer| data::tree(vm, site, &format!("{layer}data/")))
+                .collect();
             vm.merged(&trees)
         });
         let home = vm.native(move |vm, _| {
@@ -241,7 +329,10 @@ pub(super) fn site_object<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'
             ("Sections", listed(vm, site, |page| page.is_list)),
             ("Pages", listed(vm, site, |_| true)),
             ("AllPages", listed(vm, site, |_| true)),
-            ("GetPage", vm.native(move |vm, arguments| named_page(vm, site, arguments.0.last().copied()))),
+            (
+                "GetPage",
+                vm.native(move |vm, arguments| named_page(vm, site, arguments.0.last().copied())),
+            ),
         ]);
         vm.extended(Value::State, &fields)
     })
@@ -262,38 +353,58 @@ fn menus<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a> {
                 continue;
             }
             let object = page(vm, site, own);
-            let made = [("name", "LinkTitle"), ("weight", "Weight")].map(|(name, field)| (name, vm.member(object, field)));
+            let made = [("name", "LinkTitle"), ("weight", "Weight")]
+                .map(|(name, field)| (name, vm.member(object, field)));
             let made = vm.object(&made);
             let names = vm.call_method(vm.list([]), "concat", &[joined]);
-            let names: Vec<_> = vm.items(names).iter().filter_map(|name| vm.known(name.value)).collect();
+            let names: Vec<_> =
+                vm.items(names).iter().filter_map(|name| vm.known(name.value)).collect();
             entries.extend(names.into_iter().map(|name| (name, made)));
             if let Value::Object(_) = joined {
                 let menus = vm.fields(joined).known;
-                entries.extend(menus.iter().map(|(menu, _)| (menu.name, vm.merged(&[made, menu.value]))));
+                entries.extend(
+                    menus.iter().map(|(menu, _)| (menu.name, vm.merged(&[made, menu.value]))),
+                );
             }
         }
     }
     let entries = vm.slice(&entries);
-    let menus: Vec<_> = entries.iter().map(|(name, _)| (*name, vm.lazy(move |vm| menu(vm, entries, name, Value::Null)))).collect();
+    let menus: Vec<_> = entries
+        .iter()
+        .map(|(name, _)| (*name, vm.lazy(move |vm| menu(vm, entries, name, Value::Null))))
+        .collect();
     vm.object(&menus)
 }
 
 /// The entries of the menu `name` below `parent`.
-fn menu<'a>(vm: &mut Evaluator<'a>, entries: &'a [(&'a str, Value<'a>)], name: &'a str, parent: Value<'a>) -> Value<'a> {
+fn menu<'a>(
+    vm: &mut Evaluator<'a>,
+    entries: &'a [(&'a str, Value<'a>)],
+    name: &'a str,
+    parent: Value<'a>,
+) -> Value<'a> {
     let mut own = Vec::new();
     for (_, entry) in entries.iter().filter(|(menu, _)| *menu == name) {
-        let [above, identifier, label] = ["parent", "identifier", "name"].map(|key| lists::field(vm, *entry, key));
+        let [above, identifier, label] =
+            ["parent", "identifier", "name"].map(|key| lists::field(vm, *entry, key));
         if vm.equal(above, parent) == Some(false) {
             continue;
         }
         vm.note_sink(above, Sink::Lookup);
         let key = vm.or_default(identifier, label);
-        let children = vm.lazy(move |vm| if let Value::Null = vm.force(key) { vm.list([]) } else { menu(vm, entries, name, key) });
+        let children = vm.lazy(move |vm| {
+            if let Value::Null = vm.force(key) { vm.list([]) } else { menu(vm, entries, name, key) }
+        });
         let has_children = vm.native(move |vm, _| {
             let children = vm.force(children);
             Value::from_truth(lists::is_filled(vm, children))
         });
-        let made = [("Children", vm.constant(children)), ("HasChildren", has_children), ("URL", Value::State), ("Page", Value::State)];
+        let made = [
+            ("Children", vm.constant(children)),
+            ("HasChildren", has_children),
+            ("URL", Value::State),
+            ("Page", Value::State),
+        ];
         own.push(vm.extended(*entry, &made));
     }
     let weight = vm.computed("weight", 0);
