@@ -228,7 +228,9 @@ fn look<'a>(
         aligner.finish().into_iter().map(|arrival| (arrival.view, arrival.target)).chain(own)
     {
         match (saw, target) {
-            (_, Target::Opaque | Target::Unknown) => sightings.push(Sighting::Unknown),
+            (_, Target::Opaque | Target::Unknown | Target::Component | Target::Text(_)) => {
+                sightings.push(Sighting::Unknown)
+            }
             (Saw::Attribute(name, seen), Target::Element(element)) => {
                 sightings.extend(evaluator.attribute(view, element, name).iter().map(|spelling| {
                     match fits(spelling, seen) {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::eval::is_caption;
 use crate::ir::{CHILDREN, Element, Expr, FileId, Key, Kind, Literal, Module, Property, Site, Tag};
-use crate::project::{Project, language_of};
+use crate::project::Project;
 use crate::request::{COPY_ATTRIBUTES, COPY_META};
 use crate::rewrite::Reach;
 use crate::text::{Dialect, Edit, Form, Hunk, changed_words, escaped, is_space};
@@ -41,7 +41,7 @@ pub(super) fn literals<'m>(
     module: &'m Module,
     is_wanted: impl Fn(&str) -> bool,
 ) -> Vec<(&'m Literal, Standing)> {
-    let is_catalog = language_of(project.path(file)).is_some();
+    let is_catalog = project.is_catalog(file);
     let by_itself = |literal: &Literal| match &literal.key {
         _ if literal.is_markup() => Standing::Markup,
         _ if is_catalog => Standing::Message,
