@@ -53,7 +53,7 @@ impl<'m> Id<'m> {
         texts.collect()
     }
 
-    pub(super) fn literals(&self) -> impl Iterator<Item = &'m Literal> {
+    pub fn literals(&self) -> impl Iterator<Item = &'m Literal> {
         self.parts.iter().filter_map(|part| {
             if let IdPart::Written(literal) = part { Some(*literal) } else { None }
         })

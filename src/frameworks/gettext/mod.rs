@@ -9,7 +9,7 @@ use crate::ir::{Expr, Kind};
 pub(super) use phoenix::InPhoenix;
 
 /// Without a translation, a count of 1 picks the id and any other its plural.
-fn default<'a>(vm: &mut Evaluator<'a>, id: Value<'a>, options: Value<'a>) -> Value<'a> {
+pub(super) fn default<'a>(vm: &mut Evaluator<'a>, id: Value<'a>, options: Value<'a>) -> Value<'a> {
     let [plural, count] = ["plural", "count"].map(|name| vm.path(options, &[name]));
     match (plural, Count::new(vm, count, None).number) {
         (Value::Null, _) | (_, Some(1)) => id,
@@ -19,7 +19,7 @@ fn default<'a>(vm: &mut Evaluator<'a>, id: Value<'a>, options: Value<'a>) -> Val
 }
 
 /// The ids of a call, whose `argument` finds its `id`, its `plural` and its `context`.
-fn ids<'m>(argument: impl Fn(&str) -> Option<&'m Expr>) -> Vec<Id<'m>> {
+pub(super) fn ids<'m>(argument: impl Fn(&str) -> Option<&'m Expr>) -> Vec<Id<'m>> {
     let context = argument("context").and_then(Expr::as_text).map(|context| &*context.value);
     let id = |name, is_plural| Some(Id { context, is_plural, ..Id::new(parts(argument(name)?)?) });
     id("id", false).into_iter().chain(id("plural", true)).collect()

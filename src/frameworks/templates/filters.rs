@@ -1,7 +1,7 @@
 //! The engines' own filters and functions for texts, and their conditions.
 
 use super::runtime::{self, Call, call_helper, escaped, safe, syntax_of, unmarked};
-use super::{lists, nesting};
+use super::{lists, nesting, translations};
 use crate::eval::{Arguments, Evaluator, Sink, UseKind, Value, WILD};
 use crate::ir::CHILDREN;
 use crate::lower::template::MACRO;
@@ -70,6 +70,9 @@ pub(super) fn call<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Option<Value<'
         "%add" | "add" | "plus" => add(vm, subject, call.at(1)),
         "minus" => arithmetic(vm, subject, call.at(1), |a, b| a - b),
         "modulo" => arithmetic(vm, subject, call.at(1), |a, b| a % b),
+        "t" | "translate" if syntax_of(call) == Some(Syntax::Liquid) => {
+            translations::liquid(vm, call)
+        }
         "markdownify" => nesting::markdown(vm, call.site, subject),
         "remove" | "replace" | "remove_first" | "replace_first" => replace(vm, call),
         "capitalize" | "capfirst" => kept(vm, subject, is_capitalized),
@@ -171,6 +174,18 @@ fn kept<'a>(vm: &mut Evaluator<'a>, text: Value<'a>, passes: impl Fn(&str) -> bo
         let is_kept = is_text && vm.spellings(text).iter().all(|spelling| passes(spelling));
         if is_kept { text } else { Value::Unknown(taint) }
     })
+}
+
+/// Notes that `text` must not gain any of `marks`, which engines spell in different ways.
+pub(super) fn without_new<'a>(vm: &mut Evaluator<'a>, text: Value<'a>, marks: &[&str]) {
+    vm.map_pieces(text, &mut |vm, piece| {
+        let count = |text: &str| marks.iter().map(|mark| text.matches(mark).count()).sum::<usize>();
+        let old = piece.literal().map_or(0, |literal| count(&literal.value));
+        for (bit, _) in vm.new_texts(piece.taint).into_iter().filter(|(_, new)| count(new) > old) {
+            vm.note(bit, UseKind::Sink(Sink::Markup));
+        }
+        Value::Null
+    });
 }
 
 fn truncate<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Value<'a> {

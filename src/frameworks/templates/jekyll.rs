@@ -179,7 +179,8 @@ fn site_object<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a> {
             .map(|name| (name, Value::State)),
     );
     fields.push(("data", vm.lazy(move |vm| data::tree(vm, site, "_data/"))));
-    vm.extended(config, &fields)
+    // A plugin, or a second file after `--config`, may set any other.
+    vm.extended(vm.merged(&[Value::State, config]), &fields)
 }
 
 /// A page's front matter, over the defaults for its path and what Jekyll works out.

@@ -16,10 +16,11 @@ mod rails;
 mod routes;
 mod runtime;
 mod symfony;
+mod translations;
 mod unhosted;
 
-use crate::eval::{Evaluator, Framework, Mount, Page, Scope, Value};
-use crate::ir::FileId;
+use crate::eval::{Consequence, Evaluator, Framework, Mount, Page, Scope, Value, World};
+use crate::ir::{FileId, Literal};
 use crate::lower::Language;
 use crate::project::{App, Conventions, Project, Role, Signs, stem_of};
 use crate::text::markdown::Features;
@@ -267,6 +268,15 @@ impl Framework for Templates {
                 });
             }
         }
+    }
+
+    fn consequences<'a>(
+        &self,
+        world: World<'a>,
+        literal: &'a Literal,
+        new: &str,
+    ) -> Vec<Consequence<'a>> {
+        translations::consequences(world, literal, new)
     }
 
     fn explore(&self, vm: &mut Evaluator, file: FileId) {

@@ -1,6 +1,6 @@
 //! The functions that `lower/template/` makes up: includes, blocks, loops and escaping.
 
-use super::{Site, filters, lists, nesting};
+use super::{Site, filters, lists, nesting, translations};
 use crate::eval::{Arguments, Evaluator, Item, Piece, Sink, Times, Value, WILD};
 use crate::ir::{CHILDREN, FileId};
 use crate::lower::Language;
@@ -37,6 +37,10 @@ pub(super) fn global<'a>(vm: &mut Evaluator<'a>, name: &str, from: FileId) -> Op
         "%loop" => |vm, _, _, arguments| repeat(vm, arguments),
         "%markup" => |vm, _, _, arguments| nesting::html(vm, arguments.at(0)),
         "%template_view" => |vm, site, from, _| site.view(vm, from, site.is_page(from)),
+        "%gettext" => translations::gettext,
+        "%rails_t" => translations::rails,
+        "%laravel_t" => translations::laravel,
+        "%symfony_trans" => translations::symfony,
         "%hugo_i18n" => super::hugo::translate,
         _ => return None,
     };

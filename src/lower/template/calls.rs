@@ -178,8 +178,9 @@ impl<'s> Reader<'_, 's> {
         );
         let is_counted = matches!(name, "ngettext" | "trans_choice" | "choice");
         option("count", if is_counted { arguments.shift() } else { arguments.remove("%count") });
+        option("is_tag", arguments.remove("%is_tag"));
         let values = arguments.shift().map(Property::Spread);
-        option("domain", arguments.shift());
+        option("domain", arguments.shift().or_else(|| arguments.remove("domain")));
         option("values", Some(site.object(values.into_iter().chain(arguments.named).collect())));
         id.site.name(model).call(vec![id, site.object(options)])
     }

@@ -179,6 +179,7 @@ const NUNJUCKS: Dialect = Dialect {
     syntax: Syntax::Nunjucks,
     truth: "%truthy",
     loops: Loops { listing: Some("%pairs"), leaks: true, ..JINJA.loops },
+    translators: &[],
     ..JINJA
 };
 
@@ -186,7 +187,7 @@ const TWIG: Dialect = Dialect {
     syntax: Syntax::Twig,
     trims: &['-', '~'],
     loops: Loops { listing: None, leaks: true, ..JINJA.loops },
-    translators: &[("trans", "%symfony_trans"), ("t", "%symfony_trans")],
+    translators: &[("trans", "%symfony_trans")],
     output: |it, _| jinja::twig_output(it),
     ..JINJA
 };
@@ -200,7 +201,7 @@ const LIQUID: Dialect = Dialect {
     escapes: false,
     truth: "%present",
     loops: Loops { variable: "forloop", ..NUNJUCKS.loops },
-    translators: &[("t", "%liquid_t"), ("translate", "%liquid_t")],
+    translators: &[],
     ..JINJA
 };
 

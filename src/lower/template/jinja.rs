@@ -250,6 +250,7 @@ fn first_of(it: &mut Reader) -> Expr {
 
 fn translate(it: &mut Reader) -> Expr {
     let mut arguments = Arguments::from(vec![it.operand()]);
+    arguments.named.push(Property::named("%is_tag", it.site().bool(true)));
     if it.eat("context") {
         arguments.named.push(Property::named("%context", plain(it.operand())));
     }
@@ -263,15 +264,18 @@ fn translate(it: &mut Reader) -> Expr {
 /// `{% blocktrans %}`, and the `{% trans %}` of Jinja and Twig.
 fn translate_block(it: &mut Reader) -> Expr {
     let (site, mut arguments) = (it.site(), Arguments::default());
-    let (mut is_trimmed, mut target) = (false, None);
+    let (mut is_trimmed, mut target) = (it.dialect.syntax == Syntax::Twig, None);
+    arguments.named.push(Property::named("%is_tag", site.bool(true)));
     while !it.is_done() {
         let is_count = it.eat("count");
         if it.eat("trimmed") {
             is_trimmed = true;
         } else if it.eat("asvar") {
             target = Some(it.word());
-        } else if it.eat("context") {
+        } else if it.eat("context") || it.is_at("\"") || it.is_at("'") {
             arguments.named.push(Property::named("%context", plain(it.operand())));
+        } else if it.eat("from") {
+            arguments.named.push(Property::named("domain", it.operand()));
         } else if let Some(key) =
             it.key().or_else(|| (is_count && it.eat("=")).then(|| Key::Name("count".into())))
         {
