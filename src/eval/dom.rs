@@ -1,8 +1,9 @@
 //! Elements that a script makes or finds, as objects that its writes fill in.
 
 use super::Evaluator;
+use super::props::sink_of;
 use super::root::Mount;
-use super::uses::Sink;
+use super::uses::{Sink, UseKind};
 use super::value::{Arguments, Value};
 use crate::ir::CHILDREN;
 
@@ -87,6 +88,20 @@ impl<'a> Evaluator<'a> {
         let classes = ["class", "classList"].map(|name| self.member(element, name));
         let props = self.extended(element, &[(CHILDREN, content), ("class", self.list(classes))]);
         Some(self.node("", Some(tag), props))
+    }
+
+    /// A script sets an attribute of `owner`. One that only describes makes a view of its own.
+    pub(super) fn note_attribute_write(
+        &mut self,
+        owner: Value<'a>,
+        name: &'a str,
+        text: Value<'a>,
+    ) {
+        let (taint, sink) = (self.taint(text), sink_of(name));
+        self.note(taint, sink.map_or(UseKind::Describes, UseKind::Sink));
+        if taint != 0 && sink.is_none() && matches!(self.force(owner), Value::Object(_)) {
+            self.agenda.add_root(self.extended(owner, &[(name, text)]), Mount::Floating);
+        }
     }
 
     /// A script puts `content` into `owner`, which makes a view of its own.

@@ -1,7 +1,6 @@
 //! The writes that really run during an exploration: to the page, and to state.
 
 use super::explore::{CONTEXTS, Stored};
-use super::props::sink_of;
 use super::uses::{Sink, UseKind};
 use super::value::Value;
 use super::writes::{Change, Mutation};
@@ -17,14 +16,12 @@ impl<'a> Evaluator<'a> {
     ) {
         if let Kind::Member(object, key) = &target.kind {
             let owner = self.eval(object, scope);
-            let taint = self.taint(value);
             match key {
                 Key::Name(name) if dom::shows(name) => {
                     return self.note_dom_write(owner, name, value);
                 }
                 Key::Name(name) if self.is_dom(owner) => {
-                    return self
-                        .note(taint, sink_of(name).map_or(UseKind::Describes, UseKind::Sink));
+                    return self.note_attribute_write(owner, name, value);
                 }
                 Key::Computed(key) => {
                     let key = self.eval(key, scope);
@@ -70,8 +67,8 @@ impl<'a> Evaluator<'a> {
             };
             self.note_dom_write(owner, method, content);
         } else if method == "setAttribute" {
-            let (taint, name) = (self.taint(last), self.known(arguments[0]).unwrap_or_default());
-            self.note(taint, sink_of(name).map_or(UseKind::Describes, UseKind::Sink));
+            let (owner, name) = (self.eval(object, scope), self.known(arguments[0]));
+            self.note_attribute_write(owner, name.unwrap_or_default(), last);
         } else if let Some(write) = Mutation::to(
             object,
             if matches!(method, "set" | "setState") { Change::Set } else { Change::Push },

@@ -2,6 +2,7 @@
 //! anything between them.
 
 use crate::eval::{Evaluator, Mount, Page, SELECTOR, Value};
+use crate::frameworks::head;
 use crate::ir::{CHILDREN, FRONT_MATTER, FileId};
 
 use super::outline::{self, Heading};
@@ -96,6 +97,13 @@ pub(super) fn first<'a>(vm: &mut Evaluator<'a>, values: &[Value<'a>]) -> Value<'
 /// A theme's page, which has texts of its own beside `places`.
 pub(super) fn page<'a>(vm: &mut Evaluator<'a>, places: &[Value<'a>], files: &[FileId]) -> Page<'a> {
     let view = anywhere(vm, &[places, &[Value::State]].concat());
+    let view = match *files {
+        [document] => {
+            let data = front_matter(vm, Some(document));
+            vm.list([view, head::of_theme(vm, data)])
+        }
+        _ => view,
+    };
     Page { view, mount: Mount::App, files: vm.slice(files) }
 }
 

@@ -144,6 +144,16 @@ fn composable<'a>(vm: &mut Evaluator<'a>, name: &'a str, from: FileId) -> Option
             vm.state_ref(initial)
         }),
         "useAsyncData" | "useLazyAsyncData" => vm.native(super::queries::query),
+        "useFetch" | "useLazyFetch" => vm.native(move |vm, arguments| {
+            let url = vm.made(arguments.at(0), &[]);
+            vm.note_handed_over(arguments.0, None);
+            // A `transform` or a `pick` gives something else than the server's answer.
+            let is_plain =
+                ["transform", "pick"].iter().all(|name| vm.get(arguments.at(1), name).is_none());
+            let body = vm.served(from, url).filter(|_| is_plain);
+            let data = body.unwrap_or_else(|| vm.call(vm.foreign("", "fetcher", &[]), &[]));
+            vm.extended(Value::State, &[("data", Value::Ref(vm.alloc(data)))])
+        }),
         "defineNuxtComponent"
         | "defineAppConfig"
         | "defineNuxtConfig"

@@ -176,12 +176,24 @@ impl<'l, 's> Document<'l, 's> {
         let between = |text: &'s str, open: &str, close: char| {
             Some(self.lowerer.range_of(text.split_once(open)?.1.split_once(close)?.0))
         };
+        if let Tag::Link { link_type: LinkType::Inline, title, .. }
+        | Tag::Image { link_type: LinkType::Inline, title, .. } = tag
+        {
+            let text = link_title(source).filter(|_| !title.is_empty());
+            self.describe(
+                element,
+                "title",
+                text.map(|text| self.lowerer.range_of(text)),
+                self.form(),
+            );
+        }
         match tag {
             Tag::Link { dest_url, link_type: LinkType::Inline, .. } => {
                 self.describe(element, "href", self.last_in(range, dest_url), Form::Plain);
             }
             Tag::Image { .. } => {
-                self.describe(element, "alt", between(source, "![", ']'), self.form());
+                let text = image_text(source).map(|text| self.lowerer.range_of(text));
+                self.describe(element, "alt", text, self.form());
             }
             Tag::Heading { .. } if !matches!(&*element.name, "div" | "header" | HEADING) => {
                 let has_ids = self.features.has_any(&[Feature::HeadingIds, Feature::Attributes]);
@@ -350,4 +362,29 @@ impl<'l, 's> Document<'l, 's> {
 
 fn is_inline(tag: TagEnd) -> bool {
     matches!(tag, TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link)
+}
+
+/// The words of `![words](address)`, which may hold `\]` and pairs of brackets.
+fn image_text(image: &str) -> Option<&str> {
+    let text = image.strip_prefix("![")?;
+    let (mut depth, mut chars) = (0, text.char_indices());
+    while let Some((at, char)) = chars.next() {
+        match char {
+            '\\' => _ = chars.next(),
+            '[' => depth += 1,
+            ']' if depth == 0 => return Some(&text[..at]),
+            ']' => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// The title of `[words](address "title")`, in either kind of quotes.
+fn link_title(link: &str) -> Option<&str> {
+    let quoted = link.strip_suffix(')')?.trim_end();
+    let quote = quoted.chars().next_back().filter(|last| matches!(last, '"' | '\''))?;
+    let text = quoted.strip_suffix(quote)?;
+    let (start, _) = text.rmatch_indices(quote).find(|(at, _)| !text[..*at].ends_with('\\'))?;
+    Some(&text[start + 1..])
 }
