@@ -9,9 +9,10 @@ use regex_lite::Regex;
 use super::candidate::{Candidate, Home, Source};
 use super::keys::{self, Role};
 use super::origin::hunks;
-use super::unread::Language;
+use super::unread::{Language, Passage};
 use crate::ir::FileId;
 use crate::limits;
+use crate::lower;
 use crate::outcome::Place;
 use crate::project::{self, Project, is_generated};
 use crate::request::Op;
@@ -51,8 +52,11 @@ pub(super) fn unread_sources(project: &Project) -> Vec<Arc<Source>> {
         let text = project::read_text(project.root(), &path).ok()?;
         Some(Arc::new(Source { path: path.into(), text, language: Some(language) }))
     };
+    let is_unread = |path: &str| {
+        project.find(path).is_none_or(|file| project.language(file) == lower::Language::Unread)
+    };
     let files = project::list_by(project.root(), Language::of).into_iter();
-    files.filter(|(path, _)| project.find(path).is_none()).filter_map(read).collect()
+    files.filter(|(path, _)| is_unread(path)).filter_map(read).collect()
 }
 
 /// `named` are the places that reading left open.
@@ -63,33 +67,17 @@ pub(super) fn candidates(
     named: &[Place],
 ) -> Candidates {
     let sought = Sought::new(op);
-    let mut found = Vec::new();
-    for file in sought.holders(project) {
-        found.extend(sought.in_literals(project, file));
-    }
-    for source in
-        unread.iter().filter(|source| sought.may_be_in(&source.text) && !is_generated(&source.text))
-    {
-        for passage in
-            source.language.into_iter().flat_map(|language| language.passages(&source.text))
-        {
-            let (value, is_markup) = (passage.value(&source.text), passage.is_markup());
-            found.extend(sought.in_value(source, &Home::Passage(passage), &value, is_markup));
-        }
-    }
-    let is_named = |candidate: &Candidate| named.contains(&candidate.place());
-    found.retain(|candidate| {
-        (!candidate.is_number() || is_named(candidate)) && sought.may_be_tried(candidate)
-    });
-    found.sort_by_cached_key(|candidate| (!is_named(candidate), Reverse(candidate.words.len())));
-    let (mut whole, mut partial): (Vec<_>, Vec<_>) =
-        found.into_iter().partition(|it| it.words == sought.text);
-    whole.truncate(limits::CANDIDATES);
-    partial.truncate(limits::CANDIDATES);
-    if !sought.is_covered_by(&partial) {
-        partial.clear();
-    }
-    Candidates { whole, partial }
+    let holders = sought.holders(project).into_iter();
+    let literals = holders.flat_map(|file| sought.in_literals(project, file));
+    let passages = unread.iter().flat_map(|source| sought.in_passages(source));
+    sought.sorted(literals.chain(passages).collect(), named)
+}
+
+/// The candidates in templates of which a build may have made a page of HTML.
+pub(super) fn in_templates(unread: &[Arc<Source>], op: &Op) -> Candidates {
+    let sought = Sought::new(op);
+    let templates = unread.iter().filter(|it| it.language.is_some_and(Language::is_built_ahead));
+    sought.sorted(templates.flat_map(|source| sought.in_passages(source)).collect(), &[])
 }
 
 struct Sought {
@@ -123,8 +111,18 @@ impl Sought {
         Self { text, hunks, needles }
     }
 
-    fn may_be_in(&self, text: &str) -> bool {
-        self.needles.iter().any(|needle| text.contains(needle))
+    fn sorted(&self, mut found: Vec<Candidate>, named: &[Place]) -> Candidates {
+        let is_named = |candidate: &Candidate| named.contains(&candidate.place());
+        found.retain(|it| (!it.is_number() || is_named(it)) && self.may_be_tried(it));
+        found.sort_by_cached_key(|it| (!is_named(it), Reverse(it.words.len())));
+        let (mut whole, mut partial): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|it| it.words == self.text);
+        whole.truncate(limits::CANDIDATES);
+        partial.truncate(limits::CANDIDATES);
+        if !self.is_covered_by(&partial) {
+            partial.clear();
+        }
+        Candidates { whole, partial }
     }
 
     /// The evaluated files that are worth parsing: those with most of the needles.
@@ -162,6 +160,18 @@ impl Sought {
         found.sort_by_key(|candidate| (candidate.range().start, candidate.part.start));
         found.dedup_by(|one, other| one.is_same(other));
         found
+    }
+
+    fn in_passages(&self, source: &Arc<Source>) -> Vec<Candidate> {
+        let Source { text, language, .. } = &**source;
+        if self.needles.iter().all(|needle| !text.contains(needle)) || is_generated(text) {
+            return Vec::new();
+        }
+        let in_passage = |passage: Passage| {
+            let (value, is_markup) = (passage.value(text), passage.is_markup());
+            self.in_value(source, &Home::Passage(passage), &value, is_markup)
+        };
+        language.iter().flat_map(|language| language.passages(text)).flat_map(in_passage).collect()
     }
 
     fn in_value(

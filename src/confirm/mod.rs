@@ -5,6 +5,7 @@
 //! the new texts and nothing else.
 
 mod candidate;
+mod case;
 mod finder;
 pub(crate) mod interrupt;
 mod keys;
@@ -23,23 +24,21 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use self::candidate::Candidate;
+use self::case::{Case, State};
 use self::look::Headless;
 use self::marks::Marks;
 use self::origin::Origin;
-use self::page::Slot;
 use self::search::Question;
 use self::watch::Watch;
 use crate::commit::{Lock, Target};
-use crate::engine::{self, Plan, Traced};
+use crate::engine::{self, Plan};
 use crate::error::Error;
 use crate::limits;
-use crate::outcome::Place;
-use crate::project::{Kept, Project};
+use crate::project::Kept;
 use crate::refusal::{Code, Refusal, quoted};
-use crate::request::{Op, Request};
+use crate::request::Request;
 
 pub(crate) use look::{Looker, READ_PAGE, Server, Unseen, Visit};
-#[allow(unused_imports)]
 pub(crate) use page::{Snapshot, parse_html};
 pub(crate) use prospect::Prospects;
 
@@ -122,33 +121,6 @@ pub(crate) struct Hearing<'a> {
     notes: Vec<String>,
 }
 
-/// One op that the page has a say in.
-struct Case {
-    /// Its entry's id, and its place there.
-    entry: String,
-    index: usize,
-    op: Op,
-    page: String,
-    /// Empty if a freshly loaded page does not show the text.
-    slots: Vec<Slot>,
-    state: State,
-    /// Where reading would write.
-    read_at: Vec<Place>,
-    /// Whether a write for it has left its place unchanged.
-    has_failed: bool,
-}
-
-enum State {
-    /// Reading's verdict stands, whichever it is.
-    Read,
-    /// The origin is yet to be searched for. Until then, this is the verdict.
-    Open(Refusal),
-    Placed(Origin),
-    /// The place shows the new text already.
-    Shown,
-    Refused(Refusal),
-}
-
 impl Hearing<'_> {
     /// Like [`engine::plan`], after trials for what reading leaves open. None of them stays.
     pub fn plan(
@@ -161,7 +133,10 @@ impl Hearing<'_> {
             self.forget_stale_origins(lock)?;
             let (cases, home) = (&self.cases, self.home);
             let (plan, new_cases) = engine::trace(project.fresh()?, request, |world, traced| {
-                (plan::settle(world, traced, cases), new_cases(world.project, traced, cases, home))
+                (
+                    plan::settle(world, traced, cases),
+                    case::open_for(world.project, traced, cases, home),
+                )
             })?;
             let mut is_changed = false;
             for case in new_cases {
@@ -193,7 +168,7 @@ impl Hearing<'_> {
     fn admit(&mut self, mut case: Case) -> Result<bool, Error> {
         let Case { op, page, .. } = &case;
         let is_exact = op.spots.iter().flat_map(|spot| &spot.path).all(|step| !step.is_loose);
-        let is_open = matches!(case.state, State::Open(_));
+        let is_open = matches!(case.state, State::Open(_)) && !case.is_read();
         let mut baseline = self.watch.baseline(page)?;
         let is_shown = |snapshot| is_exact && !page::slots(snapshot, op, &op.new).is_empty();
         if page::slots(&baseline.snapshot, op, &op.old).is_empty()
@@ -219,7 +194,8 @@ impl Hearing<'_> {
             case.state = State::Read;
         }
         let is_changed = matches!(case.state, State::Shown);
-        self.cases.push(Case { slots, ..case });
+        case.slots = slots;
+        self.cases.push(case);
         Ok(is_changed)
     }
 
@@ -235,8 +211,12 @@ impl Hearing<'_> {
             let unread = finder::unread_sources(world.project);
             let question = |case: usize| {
                 let State::Open(refusal) = &cases[case].state else { return None };
-                let candidates =
-                    finder::candidates(world.project, &unread, &cases[case].op, &refusal.places);
+                let op = &cases[case].op;
+                let candidates = if cases[case].is_read() {
+                    finder::in_templates(&unread, op)
+                } else {
+                    finder::candidates(world.project, &unread, op, &refusal.places)
+                };
                 Some(Question { case, candidates, refusal: refusal.clone() })
             };
             open.into_iter().filter_map(question).collect::<Vec<_>>()
@@ -244,19 +224,19 @@ impl Hearing<'_> {
         let mut rest = Vec::new();
         for question in questions {
             let Question { case, candidates, refusal } = &question;
-            let Case { op, slots, has_failed, .. } = &self.cases[*case];
-            let count = candidates.all().count();
+            let own = &self.cases[*case];
+            let is_tried = |it: &Candidate| own.has_failed && refusal.places.contains(&it.place());
+            let is_spent = candidates.all().count() <= 1 && candidates.all().all(is_tried);
             match candidates.whole.as_slice() {
-                // The write that failed has tried the only one.
-                _ if count <= usize::from(*has_failed) => {
-                    self.cases[*case].state =
-                        State::Refused(Refusal { code: settled(refusal.code), ..refusal.clone() });
+                _ if own.is_read() => rest.push(question),
+                _ if is_spent => {
+                    self.cases[*case].state = State::Refused(case::settled(refusal.clone()));
                 }
                 // The real write tells as much as a mark would, and saves a rebuild.
                 [only]
-                    if !has_failed
-                        && slots.len() == 1
-                        && let Some(origin) = Origin::of(op, &[(only, only.words.len())]) =>
+                    if !own.has_failed
+                        && own.slots.len() == 1
+                        && let Some(origin) = Origin::of(&own.op, &[(only, only.words.len())]) =>
                 {
                     self.place(lock, *case, &origin)?;
                 }
@@ -316,70 +296,4 @@ impl Hearing<'_> {
         pages.dedup();
         pages
     }
-}
-
-impl Case {
-    fn places(&self) -> Vec<Place> {
-        match &self.state {
-            State::Placed(origin) => origin.candidates().map(Candidate::place).collect(),
-            _ => self.read_at.clone(),
-        }
-    }
-}
-
-/// Whether the page can say more than reading has. It cannot see a hidden use of a text.
-fn is_open(code: Code) -> bool {
-    matches!(
-        code,
-        Code::Unconfirmed
-            | Code::Ambiguous
-            | Code::NotFound
-            | Code::Computed
-            | Code::Generated
-            | Code::Unreadable
-            | Code::Limit
-    )
-}
-
-/// The code of a refusal that the page has been asked about.
-fn settled(code: Code) -> Code {
-    if code == Code::Unconfirmed { Code::NotFound } else { code }
-}
-
-/// A case for each op that has none yet, unless nothing would be written for it either way.
-fn new_cases(project: &Project, traced: &[Traced<'_>], known: &[Case], home: &str) -> Vec<Case> {
-    let mut cases = Vec::new();
-    for (id, traces) in traced {
-        let is_lost = |trace: &engine::Trace| {
-            trace.found.is_none() || trace.rewrite.as_ref().is_err_and(|it| !is_open(it.code))
-        };
-        if traces.iter().any(is_lost) {
-            continue;
-        }
-        for (index, trace) in traces.iter().enumerate() {
-            let Some((op, _)) = trace.found else { continue };
-            let (state, read_at) = match &trace.rewrite {
-                _ if known.iter().any(|case| case.entry == *id && case.index == index) => continue,
-                Ok(rewrite) if rewrite.writes.is_empty() => continue,
-                Ok(rewrite) => (
-                    State::Read,
-                    rewrite.writes.iter().map(|it| project.place(it.site())).collect(),
-                ),
-                Err(refusal) => (State::Open(refusal.clone()), Vec::new()),
-            };
-            let page = op.page.as_deref().map_or_else(|| home.to_owned(), look::page_of);
-            let (entry, op) = ((*id).to_owned(), op.clone());
-            cases.push(Case {
-                entry,
-                index,
-                op,
-                page,
-                slots: Vec::new(),
-                state,
-                read_at,
-                has_failed: false,
-            });
-        }
-    }
-    cases
 }

@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::candidate::Source;
-use super::{finder, is_open};
+use super::case::is_open;
+use super::finder;
 use crate::outcome::Place;
 use crate::project::Project;
 use crate::refusal::Refusal;

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::candidate::{Candidate, changed_files};
+use super::case::settled;
 use super::finder::Candidates;
 use super::origin::Origin;
 use super::page::{Slot, Snapshot};
@@ -62,7 +63,7 @@ impl Hearing<'_> {
             round(&questions, |candidates| &candidates.partial),
             round(&questions, |candidates| &candidates.whole),
         ];
-        let mut remarks = vec!["no change to them showed there".to_owned(); questions.len()];
+        let mut remarks = vec!["no change there showed".to_owned(); questions.len()];
         while let Some(Round { questions: mut asked, candidates }) = rounds.pop() {
             let has_candidate = |question: &Question| {
                 question.candidates.all().any(|own| candidates.iter().any(|it| it.is_same(own)))
@@ -118,9 +119,15 @@ impl Hearing<'_> {
         }
         for (question, remark) in questions.into_iter().zip(remarks) {
             let case = question.case;
-            if self.is_open(case) {
-                self.cases[case].state = State::Refused(question.unanswered(&remark));
+            if !self.is_open(case) {
+                continue;
             }
+            self.cases[case].state = if self.cases[case].is_read() {
+                self.notes.push(format!("{}, but {remark}", question.refusal.reason));
+                State::Read
+            } else {
+                State::Refused(question.unanswered(&remark))
+            };
         }
         Ok(())
     }
@@ -338,8 +345,7 @@ impl Question {
             "{}; the places that hold its words were tried on the page, and {remark}",
             refusal.reason
         );
-        Refusal::new(super::settled(refusal.code), reason)
-            .at(refusal.places.into_iter().chain(places))
+        settled(Refusal::new(refusal.code, reason).at(refusal.places.into_iter().chain(places)))
     }
 }
 

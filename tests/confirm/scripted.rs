@@ -115,6 +115,32 @@ fn data_that_a_server_reads_from_disk_is_found() {
 }
 
 #[test]
+fn a_page_that_is_built_from_a_template_is_edited_in_the_template() {
+    let page = |text: &str| format!("<body><p>{}</p></body>", text.trim_start_matches("p "));
+    let project = Project::new(&[("index.pug", "p Tea"), ("index.html", &page("Tea"))]);
+    let building = Server::of(&project, "index.pug", move |source| Some((200, page(source))));
+    confirm(&project, &building, &event(&[("body>p", "Tea", "Chai")])).exits(DONE);
+    assert_eq!([project.read("index.pug"), project.read("index.html")], ["p Chai", &page("Tea")]);
+
+    project.run(&["undo"]).exits(DONE);
+    let serving = Server::of(&project, "index.html", |source| Some((200, source.to_owned())));
+    let options = ["--confirm", &serving.url, "--confirm-wait", "2"];
+    project.apply(&event(&[("body>p", "Tea", "Mate")]), &options).exits(DONE).says("index.pug:1");
+    assert_eq!([project.read("index.pug"), project.read("index.html")], ["p Tea", &page("Mate")]);
+}
+
+#[test]
+fn html_whose_holes_no_dialect_claims_has_candidates() {
+    let template = "<body>{if $open}<p>Tea</p>{/if}</body>";
+    let project = Project::new(&[("shop.html", template)]);
+    let server = Server::of(&project, "shop.html", |source| {
+        Some((200, source.replace("{if $open}", "").replace("{/if}", "")))
+    });
+    confirm(&project, &server, &event(&[("body>p", "Tea", "{$key}")])).exits(DONE);
+    assert_eq!(project.read("shop.html"), template.replace("Tea", "&#123;$key}"));
+}
+
+#[test]
 fn typed_markup_is_never_markup_even_during_a_trial() {
     let new = "<script>alert(1)</script> tea";
     let (project, raw) =

@@ -79,6 +79,11 @@ impl Language {
     pub fn is_code(&self) -> bool {
         self.layout == Layout::Code
     }
+
+    /// Whether projects build its files into pages of HTML, and keep both.
+    pub fn is_built_ahead(&self) -> bool {
+        self.layout == Layout::Pug
+    }
 }
 
 impl Quote {
@@ -125,7 +130,7 @@ impl Hole {
 /// The folders that package managers fill.
 const COPIED: [&str; 3] = ["vendor", "site-packages", "__pycache__"];
 
-static LANGUAGES: [Language; 7] = [
+static LANGUAGES: [Language; 8] = [
     Language {
         extensions: &["py"],
         layout: Layout::Code,
@@ -148,32 +153,31 @@ static LANGUAGES: [Language; 7] = [
     },
     Language { extensions: &["pug", "jade"], layout: Layout::Pug, code: &JAVASCRIPT, tests: &[] },
     Language {
-        extensions: &[
-            "ejs",
-            "erb",
-            "eta",
-            "ftl",
-            "gohtml",
-            "handlebars",
-            "hbs",
-            "j2",
-            "jinja",
-            "jinja2",
-            "jsp",
-            "liquid",
-            "mustache",
-            "njk",
-            "tera",
-            "tmpl",
-            "twig",
-        ],
+        extensions: &["eta", "ftl", "jsp", "mustache", "swig", "tera", "vto"],
         layout: Layout::Markup(&[
             Hole::new("{{", "}}"),
             Hole::new("{%", "%}"),
             Hole::new("{#", "#}"),
             Hole::new("<%", "%>"),
             Hole::new("${", "}"),
+            Hole::new("<#", ">"),
             Hole::new("#{", "}"),
+        ]),
+        code: &UNKNOWN,
+        tests: &[],
+    },
+    // Any brace or `@` may start code: in Razor, Smarty, or HTML whose holes no dialect claims.
+    Language {
+        extensions: &["cshtml", "dust", "edge", "htm", "html", "latte", "razor", "riot", "tpl"],
+        layout: Layout::Markup(&[
+            Hole::new("<?", "?>"),
+            Hole::new("<%", "%>"),
+            Hole::new("${", "}"),
+            Hole::new("<#", ">"),
+            Hole::new("[[", "]]"),
+            Hole::new("[(", ")]"),
+            Hole::new("{", "}"),
+            Hole::variable("@"),
         ]),
         code: &UNKNOWN,
         tests: &[],

@@ -42,7 +42,7 @@ fn strings_are_found_and_comments_are_not() {
             "<?php if ($a) { // it's ?><p class=\"x\" title='A'>B &amp; <?= \"C {$d[\"E\"]} $f->g H\" ?></p><?php } $i = <<<T\nJ's\nT;",
             &["A", "B &", "C", "E", "H", "J's"],
         ),
-        ("tmpl", "<!-- x --><SCRIPT>y</SCRIPT>A {{ if .b }}B{{ end }}", &["A", "B"]),
+        ("tera", "<!-- x --><SCRIPT>y</SCRIPT>A {{ if .b }}B{{ end }}", &["A", "B"]),
     ] {
         assert_eq!(texts(extension, source), found, "{source}");
     }
@@ -73,7 +73,8 @@ fn new_words_are_spelled_for_their_place_or_refused() {
         ("toml", "a = 'Tea'", "it's", None),
         ("pug", "p Tea", "#{x} #[y]\nz", Some("p #&#123;x} #&#91;y]&#10;z")),
         ("pug", "p #[b Tea]", "a]", Some("p #[b a&#93;]")),
-        ("tmpl", "Tea", "{{ x }}", Some("{&#123; x }}")),
+        ("tera", "Tea", "{{ x }}", Some("{&#123; x }}")),
+        ("cshtml", "<p>Tea @n</p>", "@Run() {x}", Some("<p>&#64;Run() &#123;x} @n</p>")),
     ] {
         assert_eq!(retyped(extension, source, new).as_deref(), after, "{source}");
     }
@@ -95,7 +96,7 @@ proptest! {
 
     #[test]
     fn passages_never_overlap_in_any_source(source in SIGNS) {
-        for extension in ["py", "rb", "go", "toml", "php", "pug", "tmpl"] {
+        for extension in ["py", "rb", "go", "toml", "php", "pug", "tera", "tpl"] {
             let passages = language(extension).passages(&source);
             prop_assert!(passages.iter().all(|it| source.get(it.range.clone()).is_some()));
             prop_assert!(passages.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start));
@@ -106,7 +107,8 @@ proptest! {
     fn typed_text_stays_one_text(new in SIGNS) {
         for (extension, source) in [
             ("py", "'Tea'"), ("py", "\"\"\"Tea\"\"\""), ("rb", "\"Tea\""), ("rb", "%Q{Tea}"), ("go", "`Tea`"),
-            ("php", "<?php \"Tea\""), ("php", "<p>Tea</p>"), ("pug", "p #[b Tea]"), ("tmpl", "<p>Tea</p>"),
+            ("php", "<?php \"Tea\""), ("php", "<p>Tea</p>"), ("pug", "p #[b Tea]"), ("tera", "<p>Tea</p>"),
+            ("tpl", "<p>Tea</p>"),
         ] {
             if let Some(after) = retyped(extension, source, &new) {
                 prop_assert_eq!(texts(extension, &after).concat(), crate::text::squash(&new), "{}", after);
