@@ -2,8 +2,9 @@
 //!
 //! Commands that are compared take turns, with a warm page cache; each figure is a median. Every
 //! run of copyback must apply all its edits. `cargo bench -- NAME` runs one part: `tree`, `batch`,
-//! `common`, `file` or `editor`.
+//! `common`, `file`, `editor` or `confirm`.
 
+mod confirm;
 mod editor;
 mod site;
 
@@ -25,12 +26,13 @@ fn main() {
         std::process::exit(2);
     }
     let chosen = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("tree", tree),
         ("batch", batch),
         ("common", common),
         ("file", file),
         ("editor", editor::run),
+        ("confirm", confirm::run),
     ];
     println!("Medians of {RUNS} runs of the whole process.");
     for (name, part) in parts {
