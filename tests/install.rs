@@ -52,25 +52,15 @@ fn from_npm_packages() {
     run(user.root(), "npx", &["--offline", "copyback", "--version"]).exits(DONE).says(VERSION);
 }
 
+/// `.ci/package` builds from the packed crate.
 #[test]
-#[ignore = "builds copyback twice more, and needs a git checkout"]
-fn from_the_crate_and_from_a_git_url() {
-    // A folder of its own, since the running `cargo test` holds the usual one.
+#[ignore = "builds copyback once more, and needs a git checkout"]
+fn from_a_git_url() {
+    // A folder of its own, so that the binary under test is not replaced.
     let target = concat!(env!("CARGO_TARGET_TMPDIR"), "/install");
-    let cargo = |args: &[&str]| {
-        run(CHECKOUT, env!("CARGO"), &[args, &["--locked", "--target-dir", target]].concat())
-            .exits(DONE)
-    };
-    let install = |source: &[&str]| {
-        let home = Project::new(&[]);
-        cargo(&[&["install", "--debug", "--root", home.root().to_str().unwrap()], source].concat());
-        assert_works(&home.path("bin/copyback"));
-    };
-
-    cargo(&["package", "--allow-dirty", "--no-verify"]);
-    let unpacked = Project::new(&[]);
-    run(unpacked.root(), "tar", &["-xzf", &format!("{target}/package/copyback-{VERSION}.crate")])
-        .exits(DONE);
-    install(&["--path", unpacked.path(&format!("copyback-{VERSION}")).to_str().unwrap()]);
-    install(&["--git", &format!("file://{CHECKOUT}"), "copyback"]);
+    let (home, url) = (Project::new(&[]), format!("file://{CHECKOUT}"));
+    let folders = ["--target-dir", target, "--root", home.root().to_str().unwrap()];
+    let install = ["install", "--locked", "--debug", "--git", &url, "copyback"];
+    run(CHECKOUT, env!("CARGO"), &[&install[..], &folders].concat()).exits(DONE);
+    assert_works(&home.path("bin/copyback"));
 }
