@@ -132,7 +132,9 @@ impl Sought {
         let mut holders: Vec<_> = hits.chunk_by(FileId::eq).collect();
         holders.sort_by_key(|hits| Reverse(hits.len()));
         let is_source = |file: &FileId| {
-            !project.is_compiled(*file) && project.text(*file).is_ok_and(|text| !is_generated(text))
+            !project.is_compiled(*file)
+                && !project.is_about_the_code(*file)
+                && project.text(*file).is_ok_and(|text| !is_generated(text))
         };
         let holders = holders.into_iter().map(|hits| hits[0]).filter(is_source);
         let holders: Vec<_> = holders.take(limits::EXPLORED_FILES).collect();

@@ -25,8 +25,8 @@ impl Site {
         let mut server = Command::new(command[0]);
         server.args(&command[1..]).arg(address.port().to_string()).current_dir(project.root());
         server.env("NEXT_TELEMETRY_DISABLED", "1").env("PYTHONDONTWRITEBYTECODE", "1");
-        let server =
-            server.stdin(Stdio::piped()).stdout(Stdio::null()).process_group(0).spawn().unwrap();
+        server.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        let server = server.process_group(0).spawn().unwrap();
         let site = Self { project, url: format!("http://{address}"), server };
         wait_until(|| TcpStream::connect(address).is_ok());
         site
