@@ -15,7 +15,7 @@ use crate::outcome::{Failure, Outcome};
 use crate::project::{Project, Query};
 use crate::refusal::{Code, Refusal};
 use crate::request::{Op, Request};
-use crate::rewrite::{self, Languages, Rewrite, Verified};
+use crate::rewrite::{self, Rewrite, Verified};
 
 /// What applying a batch would do.
 #[derive(Clone, Debug)]
@@ -75,17 +75,6 @@ pub(crate) fn plan_each(
                 }
             })
             .collect()
-    })
-}
-
-/// The text of the request's first op in each of its languages, if it is found.
-pub(crate) fn languages(
-    project: &mut Project,
-    request: &Request,
-) -> Result<Option<Languages>, Error> {
-    trace(project, request, |world, entries| {
-        let (op, inquiry) = entries.first()?.1.first()?.found.as_ref()?;
-        Some(Languages::of(world, op, inquiry.verdict.as_ref().ok()?))
     })
 }
 

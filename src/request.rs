@@ -73,7 +73,7 @@ pub(crate) struct Op {
 }
 
 /// A retyped translation: the `language`, `file` and `text` that it was listed with, and its new text.
-#[derive(Clone, Debug, serde::Deserialize)]
+#[derive(Clone, Debug, serde::Deserialize, serde::Serialize)]
 pub(crate) struct Retranslation {
     pub language: String,
     pub file: String,

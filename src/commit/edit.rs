@@ -142,13 +142,22 @@ fn divided(edits: &[Edit], verified: &Verified) -> Option<(Vec<Edit>, Vec<Vec<Sp
     Some((joined, splices))
 }
 
+impl Words {
+    /// The op's own, and those of each translation that it retypes.
+    fn of(asked: &Asked) -> impl Iterator<Item = Self> {
+        let others = asked.op().map_or(&[][..], |op| &op.translations);
+        let own = (asked.old != asked.new || others.is_empty()).then_some((&asked.old, &asked.new));
+        let all = own.into_iter().chain(others.iter().map(|other| (&other.old, &other.new)));
+        all.map(|(old, new)| Self { old: old.clone(), new: new.clone() })
+    }
+}
+
 impl Edit {
     fn of(entry: &Entry) -> Self {
-        let words = |op: &Asked| Words { old: op.old.clone(), new: op.new.clone() };
         Self {
             entries: vec![entry.id.clone()],
             page: entry.page.clone(),
-            words: entry.ops.iter().map(words).collect(),
+            words: entry.ops.iter().flat_map(Words::of).collect(),
             ops: entry.ops.iter().map(|op| op.identity.clone()).collect(),
             ..Self::default()
         }

@@ -12,13 +12,13 @@ use hyper::{Method, StatusCode};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::desk::{Desk, Hatch, Progress, Save};
+use super::desk::{Desk, Hatch, Progress, Reviewed, Save};
 use super::guard::{self, Secret, TOKEN_HEADER};
 use super::http::{self, Request, Response};
 use super::jobs::Jobs;
 use super::view::View;
 use super::{Problem, changes, reason};
-use crate::commit::EditId;
+use crate::commit::{EditId, Words};
 use crate::confirm::{Snapshot, Unseen};
 use crate::limits;
 
@@ -109,6 +109,8 @@ impl Api {
             }
             "undo" => self.ask(body, |desk, it: Named<EditId>| desk.undo(it.id)).await,
             "redo" => self.ask(body, |desk, it: Named<EditId>| desk.redo(it.id)).await,
+            "renaming" => self.ask(body, |desk, it: Words| desk.offer_rename(&it)).await,
+            "rename" => self.ask(body, |desk, it: Reviewed| desk.rename(&it)).await,
             "commit" => {
                 let work = |desk: &mut Desk, it: Commit| {
                     changes::commit(desk.root(), it.branch.as_deref())

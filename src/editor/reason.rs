@@ -26,12 +26,14 @@ impl Reason {
         self.code == Code::Ambiguous && self.places.len() > 1
     }
 
+    /// Whether all that is missing is to know where the text comes from.
+    pub fn is_left_open(&self) -> bool {
+        matches!(self.code, Code::NotFound | Code::Computed | Code::Ambiguous | Code::Unconfirmed)
+    }
+
     /// The text was in the source, or there would have been no trial.
     pub fn after_trial(&mut self) {
-        if matches!(
-            self.code,
-            Code::NotFound | Code::Computed | Code::Ambiguous | Code::Unconfirmed
-        ) {
+        if self.is_left_open() {
             self.why = "The page did not confirm the edit, so it was taken back.".into();
             self.advice = "The text may come from somewhere else. A developer can find out.".into();
         }

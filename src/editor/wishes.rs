@@ -59,6 +59,9 @@ pub(super) fn as_entry(id: &str, page: &str, ops: &[Op]) -> Value {
     let mut entry = event["batch"]["entries"][0].take();
     for (index, op) in ops.iter().enumerate() {
         let json = &mut entry["ops"][index];
+        if !op.translations.is_empty() {
+            json["translations"] = json!(op.translations);
+        }
         match op.target {
             Target::Text => {}
             Target::Attribute(name) => json["attribute"] = json!(name),

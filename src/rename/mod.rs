@@ -61,6 +61,14 @@ impl Renaming {
     pub fn diff(&self) -> String {
         self.verified.diff()
     }
+
+    /// Puts it on the disk as one edit, unless it changes nothing.
+    pub fn write(&self, lock: &mut Lock, old: &str, new: &str) -> Result<(), Stop> {
+        match self.files.as_slice() {
+            [] => Ok(()),
+            _ => lock.commit(&self.verified, Write::retyping(old, new)),
+        }
+    }
 }
 
 /// Works out the rename, and writes nothing.
@@ -100,11 +108,7 @@ pub(crate) fn apply(
     let mut replans = 0;
     loop {
         let mut renaming = preview(&mut engine::open(lock.root())?, old, new, progress)?;
-        let written = match renaming.files.as_slice() {
-            [] => Ok(()),
-            _ => lock.commit(&renaming.verified, Write::retyping(old, new)),
-        };
-        match written {
+        match renaming.write(&mut lock, old, new) {
             Ok(()) => {
                 renaming.notes.append(&mut lock.notes);
                 return Ok(renaming);

@@ -50,6 +50,33 @@ fn the_editors_own_writes_leave_a_page_fresh() {
 }
 
 #[test]
+fn a_dev_builds_source_position_tells_twins_apart() {
+    let project = Project::new(&[("index.html", ""), ("One.svelte", "<p>Tea</p>"), ("Two.svelte", "<p>Tea</p>")]);
+    let editor = Editor::start(&project, &[]);
+    assert_eq!(verdict(&editor, "Tea")["places"].as_array().unwrap().len(), 2);
+    let mut page = view(&["Tea"]);
+    page["elements"][1]["hint"] = json!({ "file": "/srv/shop/Two.svelte", "start": [1, 1] });
+    assert_eq!(editor.ask("save", save(&page, 0, "Chai"))["files"], json!(["Two.svelte"]));
+}
+
+#[test]
+fn only_the_rename_that_was_reviewed_is_written() {
+    let project = Project::new(&[("index.html", "<p>Acme tea</p>")]);
+    let editor = Editor::start(&project, &[]);
+    let reviewed = || {
+        let offer = editor.ask("renaming", json!({ "old": "Acme", "new": "Zenith" }));
+        json!({ "old": "Acme", "new": "Zenith", "digest": offer["digest"] })
+    };
+    let outdated = reviewed();
+    project.write("about.html", "<p>Acme</p>");
+    assert_eq!(editor.post("rename", &outdated).status, 409);
+    assert_eq!(project.read("index.html"), "<p>Acme tea</p>");
+
+    editor.ask("rename", reviewed());
+    assert_eq!(project.read("index.html") + &project.read("about.html"), "<p>Zenith tea</p><p>Zenith</p>");
+}
+
+#[test]
 fn a_save_that_comes_twice_is_written_once() {
     let project = Project::new(&[("index.html", "<p>Go</p>")]);
     let editor = Editor::start(&project, &[]);

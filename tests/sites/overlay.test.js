@@ -136,20 +136,81 @@ const TWINS = `<p></p>
   document.querySelector('p').innerHTML = \`<b>\${location.search ? morning : evening}</b>\`;
 </script>`;
 
-scene('twins are shown with their lines, and one is chosen', TWINS, async ({ person, wrote }) => {
-  await person.retype('b', 'Open');
+scene('twins are shown with their lines, and one is chosen', TWINS, async ({ person, keys, wrote }) => {
+  await person.click('b');
   await person.sees("const morning = 'Closed';");
+  await person.button('Change index.html:4').click();
+  await keys.type('Open');
+  await keys.press('Enter');
+  await wrote("const morning = 'Open';");
+});
+
+scene('the page tells twins apart where nobody chooses', TWINS, async ({ person, wrote }) => {
+  await person.retype('b', 'Open');
+  await person.sees('Saved to');
+  await wrote("const evening = 'Open';");
+});
+
+scene('the person is asked about twins that the page cannot tell apart', TWINS, async ({ person, project, wrote }) => {
+  await person.retype('b', 'Open');
+  await person.sees('Which one is it?');
   await wrote();
   await person.button('Change index.html:5').click();
   await wrote("const evening = 'Open';");
-  await person.reads('b', 'Open');
-});
+  assert.match(project.read('index.html'), /morning = 'Closed'/);
+}, { serve: (_, request, response) => response.end(request.headers['sec-fetch-dest'] === 'iframe' ? '<!doctype html><h1>Once only</h1>' : '<!doctype html><p><b>Closed</b></p>') });
 
-scene('the page can tell twins apart', TWINS, async ({ person, wrote }) => {
-  await person.retype('b', 'Open');
-  await person.button('Not sure: try each on the page').click();
-  await person.sees('Saved to');
-  await wrote("const evening = 'Open';");
+const CATALOGS = {
+  'package.json': '{ "dependencies": { "react": "19", "react-i18next": "15" } }',
+  'src/App.jsx': `import { useTranslation } from 'react-i18next';
+export default function App() {
+  const { t } = useTranslation();
+  return <main><h1>{t('title')}</h1><p>{t('hours')}</p><input placeholder={t('search')} /></main>;
+}`,
+  'src/locales/en.json': '{\n"title": "Tea room",\n"hours": "Open all day",\n"search": "Search"\n}',
+  'src/locales/de.json': '{\n"title": "Teestube",\n"search": "Suchen"\n}',
+};
+const inEnglish = { serve: (_, __, response) => response.end('<!doctype html><div id="root"><main><h1>Tea room</h1><p>Open all day</p><input placeholder="Search"></main></div>') };
+
+scene('a message is shown in each language, and saved as one edit', CATALOGS, async ({ person, keys, wrote }) => {
+  const german = person.overlay.getByRole('textbox', { name: 'German' });
+  await person.click('h1');
+  await german.waitFor();
+  await keys.press('Control+A');
+  await keys.type('Tea house');
+  await keys.press('Tab');
+  await person.typeOver('Das "Teehaus"');
+  const titles = ['src/locales/de.json: "title": "Das \\"Teehaus\\"",', 'src/locales/en.json: "title": "Tea house",'];
+  await wrote(...titles);
+
+  await person.click('input');
+  await german.fill('Finden');
+  await keys.press('Enter');
+  await wrote(titles[0], 'src/locales/de.json: "search": "Finden"', titles[1]);
+  await person.button('Changes').click();
+  await person.overlay.locator('article', { hasText: 'Teestube' }).getByRole('button', { name: 'Undo' }).click();
+  await wrote('src/locales/de.json: "search": "Finden"');
+}, inEnglish);
+
+scene('a page that falls back to another language says so before anything is typed', CATALOGS, async ({ person, page }) => {
+  await person.open(`${page.url()}de/`);
+  await person.click('p');
+  await person.sees(/has no .?de.? translation.*src\/locales\/en.json/);
+  await person.sees('Not translated into German');
+}, inEnglish);
+
+const NAMED = { 'index.html': '<!doctype html>\n<title>Acme</title>\n<h1>Welcome to Acme</h1>\n<a href="/Acme">About Acme</a>', 'about.html': '<p>Acme is small.</p>' };
+
+scene('a changed name is renamed everywhere, as it was reviewed', NAMED, async ({ person, project, wrote }) => {
+  await person.retype('h1', 'Welcome to Zenith');
+  await person.button('Rename 3 more…').click();
+  await person.sees('about.html:1');
+  await person.sees('Left as it is in 1 place');
+  await wrote('<h1>Welcome to Zenith</h1>');
+  await person.button('Rename in 3 places').click();
+  await person.reads('a', 'About Zenith');
+  await wrote('about.html: <p>Zenith is small.</p>', '<title>Zenith</title>', '<h1>Welcome to Zenith</h1>', '<a href="/Acme">About Zenith</a>');
+  assert.equal(project.git('status', '--porcelain').trim().split('\n').length, 2);
 });
 
 scene('a text that only a trial can settle is checked in the logged-in browser', { 'views.py': 'def home():\n    return page(title="Your orders", hint="Never shown")\n' }, async ({ person, page, wrote }) => {

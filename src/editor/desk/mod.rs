@@ -1,5 +1,7 @@
 //! The editor's side of the engine: one thread with the project open, doing one thing at a time.
 
+mod excerpt;
+mod renaming;
 mod save;
 mod stale;
 mod verdict;
@@ -19,6 +21,7 @@ use super::Problem;
 use crate::commit::{EditId, Lock};
 use crate::workflow::{Options, Workflow};
 
+pub(super) use renaming::Reviewed;
 pub(super) use save::{Progress, Save};
 
 /// Is held during each piece of work. Whoever ends the process takes it first.

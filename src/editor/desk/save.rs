@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::verdict::{State, Verdict};
+use super::excerpt::Excerpt;
+use super::verdict::State;
 use super::{Desk, Problem};
 use crate::editor::jobs::Browser;
 use crate::editor::reason::{self, Reason};
@@ -14,26 +15,17 @@ use crate::engine::Plan;
 use crate::error::Error;
 use crate::outcome::{Failure, Outcome, Place};
 use crate::refusal::{Code, Refusal};
-use crate::request::{Entry, Op, Request};
+use crate::request::{Entry, Op, Request, Retranslation};
 use crate::text::squash;
 use crate::workflow::Author;
 
-/// Lines that are shown on each side of a twin.
-const CONTEXT: usize = 2;
-/// Characters that are shown of each of them.
-const LINE_CHARS: usize = 200;
-
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub(in crate::editor) struct Save {
     /// The page's name for this save, which becomes the entry's id.
     pub job: String,
     view: View,
     edits: Vec<Retyped>,
     chosen: Option<Place>,
-    /// Whether the page is to tell twins apart, and not the person.
-    #[serde(default)]
-    try_twins: bool,
 }
 
 #[derive(Deserialize)]
@@ -41,6 +33,8 @@ struct Retyped {
     /// Its index in the view.
     text: usize,
     new: String,
+    #[serde(default)]
+    translations: Vec<Retranslation>,
 }
 
 #[derive(Clone, Serialize)]
@@ -57,21 +51,13 @@ pub(in crate::editor) enum Progress {
         files: Vec<String>,
         notes: Vec<String>,
     },
+    /// Neither reading nor the page could choose among them.
     Twins {
         places: Vec<Excerpt>,
     },
     Refused {
         reason: Reason,
     },
-}
-
-#[derive(Clone, Serialize)]
-pub(in crate::editor) struct Excerpt {
-    #[serde(flatten)]
-    place: Place,
-    /// The number of the first line.
-    first: usize,
-    lines: Vec<String>,
 }
 
 impl Progress {
@@ -91,7 +77,7 @@ impl Desk {
     pub fn save(&mut self, save: &Save, browser: Browser) -> Result<Progress, Problem> {
         let op = |edit: &Retyped| {
             let op = save.view.op(edit.text, &edit.new)?;
-            Ok(Op { chosen: save.chosen.clone(), ..op })
+            Ok(Op { chosen: save.chosen.clone(), translations: edit.translations.clone(), ..op })
         };
         let ops = match save.edits.iter().map(op).collect::<Result<Vec<_>, Refusal>>() {
             Ok(ops) => ops,
@@ -100,16 +86,11 @@ impl Desk {
         let json = wishes::as_entry(&save.job, &save.view.url, &ops);
         let entry = Entry { verbatim: Some(json.clone()), ..Entry::new(&save.job, ops) };
         let request = Request::of(vec![entry]);
-        let mut browser = Some(browser);
-        match self.judge(&request)?.into_iter().max_by_key(|verdict| verdict.state) {
-            Some(Verdict { state: State::Twins, reason: Some(reason), .. }) if !save.try_twins => {
-                return Ok(Progress::Twins { places: self.excerpts(reason.places)? });
-            }
-            Some(Verdict { state: State::Twins | State::Trial, .. }) => {}
-            _ => browser = None,
-        }
-        let is_trial = browser.is_some();
-        let Outcome { mut failed, files, notes, .. } = self.write(save, &request, browser)?;
+        let verdict = self.judge(&request)?.into_iter().max_by_key(|verdict| verdict.state);
+        let verdict = verdict.unwrap_or_default();
+        let is_trial = matches!(verdict.state, State::Twins | State::Trial);
+        let Outcome { mut failed, files, notes, .. } =
+            self.write(save, &request, is_trial.then_some(browser))?;
 
         let Some(mut reason) = failed.pop().map(Reason::from) else {
             wishes::withdraw(&self.root, &json)?;
@@ -118,8 +99,8 @@ impl Desk {
                 notes: notes.iter().map(|it| reason::sentence(it)).collect(),
             });
         };
-        if reason.is_about_twins() && save.chosen.is_none() {
-            return Ok(Progress::Twins { places: self.excerpts(reason.places)? });
+        if verdict.state == State::Twins && reason.is_left_open() {
+            return Ok(Progress::Twins { places: verdict.places });
         }
         if is_trial {
             reason.after_trial();
@@ -135,6 +116,9 @@ impl Desk {
         request: &Request,
         browser: Option<Browser>,
     ) -> Result<Outcome, Problem> {
+        if browser.is_some() {
+            self.own_writes.expect_trial(self.workflow.project()?);
+        }
         let (root, own_writes) = (&self.root, &self.own_writes);
         let mut earlier = HashMap::new();
         let mut veto = |plan: &Plan, _: Author<'_>| {
@@ -149,6 +133,7 @@ impl Desk {
             Some(browser) => self.workflow.run_confirmed(request, &mut veto, Box::new(browser)),
             None => self.workflow.run_with(request, &mut veto),
         };
+        self.own_writes.end_trial(root);
         let outcome = match report {
             Ok(report) => report.outcome,
             // What was typed is kept, as after any other refusal.
@@ -167,18 +152,6 @@ impl Desk {
             self.own_writes.note(root, file, earlier.get(file).copied().flatten());
         }
         Ok(outcome)
-    }
-
-    fn excerpts(&mut self, places: Vec<Place>) -> Result<Vec<Excerpt>, Problem> {
-        let project = self.workflow.project()?;
-        let excerpt = |place: Place| {
-            let text = project.find(&place.file).and_then(|file| project.text(file).ok());
-            let first = place.line.saturating_sub(CONTEXT).max(1);
-            let lines = text.unwrap_or_default().lines().take(place.line + CONTEXT).skip(first - 1);
-            let lines = lines.map(|line| line.chars().take(LINE_CHARS).collect()).collect();
-            Excerpt { place, first, lines }
-        };
-        Ok(places.into_iter().map(excerpt).collect())
     }
 }
 

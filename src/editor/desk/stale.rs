@@ -1,10 +1,12 @@
 //! A page that is older than its source may point at the wrong one of two twins.
 
 use std::collections::HashMap;
+use std::mem;
 use std::path::Path;
 use std::time::SystemTime;
 
 use crate::engine::Plan;
+use crate::project::{self, Project};
 use crate::refusal::{Code, Refusal};
 
 /// The editor's own writes are on the page at once, so they do not make it stale.
@@ -12,6 +14,8 @@ use crate::refusal::{Code, Refusal};
 pub(super) struct OwnWrites {
     /// By file: when the editor last wrote it, and when someone else did before that.
     times: HashMap<String, (SystemTime, Option<SystemTime>)>,
+    /// By file: its text before the trial in hand, and when someone else last changed it.
+    tried: HashMap<String, (String, Option<SystemTime>)>,
 }
 
 impl OwnWrites {
@@ -32,6 +36,11 @@ impl OwnWrites {
     }
 
     pub fn changed_by_others(&self, root: &Path, file: &str) -> Option<SystemTime> {
+        if let Some((text, earlier)) = self.tried.get(file)
+            && holds(root, file, text)
+        {
+            return *earlier;
+        }
         let time = modified(root, file)?;
         match self.times.get(file) {
             Some(&(own, earlier)) if own == time => earlier,
@@ -39,10 +48,31 @@ impl OwnWrites {
         }
     }
 
+    /// A trial writes files and puts them back, which must not pass for someone else's change.
+    pub fn expect_trial(&mut self, project: &Project) {
+        let tried = project.lowered().filter_map(|file| {
+            let (path, text) = (project.path(file), project.text(file).ok()?);
+            Some((path.to_owned(), (text.to_owned(), self.changed_by_others(project.root(), path))))
+        });
+        self.tried = tried.collect();
+    }
+
+    pub fn end_trial(&mut self, root: &Path) {
+        for (file, (text, earlier)) in mem::take(&mut self.tried) {
+            if holds(root, &file, &text) {
+                self.note(root, &file, earlier);
+            }
+        }
+    }
+
     /// Takes note that the editor has just written `file`, which others had changed at `earlier`.
     pub fn note(&mut self, root: &Path, file: &str, earlier: Option<SystemTime>) {
         self.times.extend(modified(root, file).map(|own| (file.to_owned(), (own, earlier))));
     }
+}
+
+fn holds(root: &Path, file: &str, text: &str) -> bool {
+    project::read_text(root, file).is_ok_and(|now| now == text)
 }
 
 fn modified(root: &Path, file: &str) -> Option<SystemTime> {

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
+use super::excerpt::Excerpt;
 use super::{Desk, Problem};
 use crate::commit::Target;
 use crate::confirm::Prospects;
@@ -16,7 +17,7 @@ use crate::outcome::Place;
 use crate::project::Project;
 use crate::refusal::{Code, Refusal};
 use crate::request::{Entry, Op, Request};
-use crate::rewrite::Rewrite;
+use crate::rewrite::{Languages, Rewrite};
 use crate::survey;
 
 /// Texts that are traced together, and so share the limit on memory.
@@ -30,7 +31,9 @@ pub(in crate::editor) struct Verdict {
     place: Option<Place>,
     /// What else will change.
     effects: Vec<String>,
-    translations: Vec<()>,
+    languages: Languages,
+    /// The twins to choose among.
+    pub(super) places: Vec<Excerpt>,
     pub(super) reason: Option<Reason>,
 }
 
@@ -42,7 +45,7 @@ pub(super) enum State {
     Editable,
     /// Only the page can settle where it comes from.
     Trial,
-    /// The person will be asked where it comes from.
+    /// Several places could show it. The person chooses one, or leaves that to the page.
     Twins,
     Locked,
 }
@@ -136,7 +139,13 @@ impl Judge {
             }
         }
         let place = places.into_iter().next();
-        Verdict { place, effects: effects(project, rewrite), ..Verdict::default() }
+        let found = trace.found.as_ref();
+        let languages = found
+            .and_then(|(op, inquiry)| {
+                Some(Languages::of(world, op, inquiry.verdict.as_ref().ok()?))
+            })
+            .unwrap_or_default();
+        Verdict { place, effects: effects(project, rewrite), languages, ..Verdict::default() }
     }
 
     fn unsettled(&self, project: &Project, op: &Op, refusal: &Refusal) -> Verdict {
@@ -144,7 +153,8 @@ impl Judge {
         if op.chosen.is_some() {
             return locked;
         } else if locked.reason.as_ref().is_some_and(Reason::is_about_twins) {
-            return Verdict { state: State::Twins, ..locked };
+            let places = Excerpt::all(project, &refusal.places);
+            return Verdict { state: State::Twins, places, ..locked };
         }
         match &self.prospects.of(project, op, refusal)[..] {
             [] => locked,

@@ -51,6 +51,23 @@ export function closeCard() {
 
 export const isDialogOpen = () => !card.hidden && card.getAttribute('role') === 'dialog';
 
+/**
+ * @param {string} name
+ * @param {string} text
+ * @param {() => void} submit
+ */
+export function field(name, text, submit) {
+  const onkeydown = (/** @type {KeyboardEvent} */ event) => {
+    if (event.key !== 'Enter' || event.isComposing) return;
+    event.preventDefault();
+    submit();
+  };
+  const input = /** @type {HTMLTextAreaElement} */ (h('textarea', { rows: '1', dir: 'auto', 'aria-label': name, onkeydown }, text));
+  input.setSelectionRange(text.length, text.length);
+  const about = h('div.about');
+  return { input, about, view: h('label.field', {}, h('span', {}, name), input, about) };
+}
+
 /** @param {Reason} reason */
 export function reasonView({ why, advice, detail, places }) {
   const listed = places.map((place) => h('code', {}, placeName(place)));

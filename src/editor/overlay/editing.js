@@ -1,8 +1,9 @@
 // One text being edited, from the click to the save.
 
-import { card, closeCard, openCard, openNote, reasonView } from './card.js';
+import { card, closeCard, excerptButton, openCard, openNote, reasonView } from './card.js';
 import { button, h } from './dom.js';
-import { field, leaveCard, openFields } from './fields.js';
+import { leaveCard, openFields } from './fields.js';
+import { languageFields } from './languages.js';
 import { mark, summaryOf } from './marker.js';
 import { recall, remember } from './memory.js';
 import { save } from './saving.js';
@@ -14,7 +15,7 @@ import { mostOpen, textRuns, verdictsOf } from './verdicts.js';
 import { selectorOf } from './view.js';
 
 /** @import { Run, Target } from './texts.js' */
-/** @import { Translation, Verdict } from './types.js' */
+/** @import { Excerpt, Place, Retranslation, Verdict } from './types.js' */
 /** @typedef {{ page: string, selector: string, original: string, texts: string[] }} Draft */
 
 /** How long an app may take to show a draft's text again. */
@@ -22,8 +23,10 @@ const RESUME_MS = 5000;
 
 /** @type {Typing | undefined} */
 export let typing;
-/** @type {{ run: Run, translation: Translation, input: HTMLTextAreaElement }[]} */
-let translations = [];
+/** @type {Map<Run, () => Retranslation[]>} What has been typed for each run in other languages. */
+const translations = new Map();
+/** @type {Place | undefined} */
+let chosen;
 let selector = '';
 
 /**
@@ -59,20 +62,19 @@ export function edit(target, click) {
 export function finish() {
   if (!typing) return leaveCard();
   const { target } = typing;
-  const changed = translations.filter(({ input }) => input.value !== input.defaultValue);
-  const retranslated = (/** @type {Run} */ run) =>
-    changed.filter((field) => field.run === run).map(({ translation: { language, file, text }, input }) => ({ language, file, old: text, new: input.value }));
+  const [others, place] = [target.runs.map((run) => translations.get(run)?.() ?? []), chosen];
   const typed = cancel();
-  const all = target.runs.map((run, index) => ({ run, texts: typed[index], translations: retranslated(run) }));
+  const all = target.runs.map((run, index) => ({ run, texts: typed[index], translations: others[index] }));
   const retyped = all.filter(({ run, texts, translations }) => translations.length || texts.join('') !== textOf(run));
-  if (retyped.length) save(target, retyped);
+  if (retyped.length) save(target, retyped, place);
 }
 
 /** Puts the old text back, and gives what was typed. */
 export function cancel() {
   const typed = typing?.stop() ?? [];
   typing = undefined;
-  translations = [];
+  translations.clear();
+  chosen = undefined;
   closeCard();
   mark(undefined);
   return typed;
@@ -90,8 +92,8 @@ export function step(from, direction) {
   if (target) edit(target);
 }
 
-/** The fields for other languages follow the text in the order of Tab. */
-export const firstTranslation = () => card.querySelector('textarea');
+/** @returns {HTMLElement | null} Other languages and twins follow the text in the order of Tab. */
+export const firstControl = () => card.querySelector('textarea, button');
 
 /** The save before this one may reload the page, or have its component made anew. */
 export function keepDraft() {
@@ -152,20 +154,27 @@ function showLock(target, { reason }, next) {
 function showEffects(target, verdicts, parts) {
   const locked = verdicts.flatMap(({ state, reason }, index) => (state === 'locked' ? `“${squash(parts[index].text)}” is locked. ${reason?.why}` : []));
   const effects = new Set([...verdicts.flatMap((verdict) => verdict.effects), ...locked]);
-  const fields = verdicts.flatMap((verdict, index) =>
-    verdict.translations.map((translation) => ({ run: parts[index].run, translation, ...field(languageName(translation.language), translation.text, finish) })),
-  );
-  translations = fields;
+  const languages = verdicts.flatMap((verdict, index) => {
+    const { views, retyped } = languageFields(verdict.languages, finish);
+    translations.set(parts[index].run, retyped);
+    return views;
+  });
   const keys = h('span.keys', {}, h('kbd', {}, 'Enter'), 'saves', h('kbd', {}, 'Esc'), 'cancels');
   const head = h('div.source', {}, h('div', {}, ...summaryOf(mostOpen(verdicts))), keys);
-  openNote(() => boxOf(target), head, ...[...effects].map((effect) => h('p.effect', {}, effect)), ...fields.map(({ view }) => view));
+  // A choice is for a whole save, so it is of no use to a phrase of several texts.
+  const twins = verdicts.length === 1 && verdicts[0].state === 'twins' ? twinsView(verdicts[0].places) : [];
+  openNote(() => boxOf(target), head, ...[...effects].map((effect) => h('p.effect', {}, effect)), ...languages, ...twins);
 }
 
-/** @param {string} tag */
-function languageName(tag) {
-  try {
-    return new Intl.DisplayNames(['en'], { type: 'language' }).of(tag.replace('_', '-')) ?? tag;
-  } catch {
-    return tag;
-  }
+/** @param {Excerpt[]} places A click chooses one, and saves if something has been typed. */
+function twinsView(places) {
+  const buttons = places.map((place, index) =>
+    excerptButton(place, () => {
+      chosen = { file: place.file, line: place.line };
+      buttons.forEach((button, other) => button.setAttribute('aria-pressed', String(other === index)));
+      if (typing?.isChanged) finish();
+      else typing?.focus();
+    }),
+  );
+  return [h('p.faint', {}, 'Choose one, or just save and the page will be checked.'), h('div.choices', {}, ...buttons)];
 }

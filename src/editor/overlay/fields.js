@@ -1,7 +1,8 @@
 // Texts that have no room for a caret, such as an `alt` or the title, are typed in fields.
 
-import { card, closeCard, openCard } from './card.js';
+import { card, closeCard, field, openCard } from './card.js';
 import { button, fill, h } from './dom.js';
+import { languageFields } from './languages.js';
 import { mark, summaryOf } from './marker.js';
 import { save } from './saving.js';
 import { squash } from './shown.js';
@@ -35,11 +36,16 @@ let submitOpen;
  */
 export function openFields(target, { title = 'Edit', beside, isWish = false, next } = {}) {
   const runs = textRuns(target);
+  /** @type {ReturnType<typeof languageFields>[]} */
+  const languages = [];
   const submit = () => {
-    const changed = fields.filter(({ input }) => input.value !== input.defaultValue);
+    const edits = fields.map(({ run, input }, index) => ({ run, input, translations: languages[index]?.retyped() ?? [] }));
     closeCard();
     // Each field is an edit of its own, which can be refused or undone alone.
-    for (const { run, input } of changed) save(target, [{ run, texts: retyped(run, input.value) }]);
+    for (const { run, input, translations } of edits) {
+      const isChanged = input.value !== input.defaultValue;
+      if (isChanged || translations.length) save(target, [{ run, texts: isChanged ? retyped(run, input.value) : textsOf(run), translations }]);
+    }
   };
   const fields = runs.map((run) => ({ run, ...field(nameOf(run), squash(textOf(run)), submit) }));
   const empty = !runs.length && h('p.faint', {}, 'This page has no title and no description.');
@@ -54,10 +60,12 @@ export function openFields(target, { title = 'Edit', beside, isWish = false, nex
   if (!beside) mark(target, 'typing');
   if (isWish || empty) return;
   const showVerdicts = (/** @type {import('./types.js').Verdict[]} */ verdicts) => {
-    for (const [index, { input, about }] of fields.entries()) {
+    for (const [index, { input, about, view }] of fields.entries()) {
       const verdict = verdicts[index];
       fill(about, h('div', {}, ...summaryOf(verdict)), ...verdict.effects.map((effect) => h('div', {}, effect)));
       input.readOnly = verdict.state === 'locked' && input.value === input.defaultValue;
+      languages[index] = languageFields(verdict.languages, submit);
+      if (languages[index].views.length) view.after(h('div.languages', {}, ...languages[index].views));
     }
   };
   // If copyback cannot be asked, the save will say so.
@@ -70,22 +78,8 @@ export function leaveCard() {
   else if (!card.hidden) closeCard();
 }
 
-/**
- * @param {string} name
- * @param {string} text
- * @param {() => void} submit
- */
-export function field(name, text, submit) {
-  const onkeydown = (/** @type {KeyboardEvent} */ event) => {
-    if (event.key !== 'Enter' || event.isComposing) return;
-    event.preventDefault();
-    submit();
-  };
-  const input = /** @type {HTMLTextAreaElement} */ (h('textarea', { rows: '1', dir: 'auto', 'aria-label': name, onkeydown }, text));
-  input.setSelectionRange(text.length, text.length);
-  const about = h('div.about');
-  return { input, about, view: h('label.field', {}, h('span', {}, name), input, about) };
-}
+/** @param {Run} run */
+const textsOf = (run) => (run.attribute ? [textOf(run)] : run.nodes.map((node) => node.data));
 
 /** @param {Run} run */
 function nameOf({ element, attribute }) {

@@ -4,7 +4,7 @@
 import { closeCard, isDialogOpen } from './card.js';
 import { panel, toggleChanges } from './changes.js';
 import { deliver, h } from './dom.js';
-import { cancel, edit, finish, firstTranslation, step, typing } from './editing.js';
+import { cancel, edit, finish, firstControl, step, typing } from './editing.js';
 import { host, layer } from './host.js';
 import { point } from './marker.js';
 import { targetAt, targetIn } from './texts.js';
@@ -130,7 +130,7 @@ function actionFor({ key, code, shiftKey, ctrlKey, metaKey, altKey }, typing) {
   const shortcut = (ctrlKey || metaKey) && !altKey && (/^[a-z]$/i.test(key) ? key : code.replace('Key', '')).toLowerCase();
   if (key === 'Escape') return cancel;
   if (key === 'Enter' && !shiftKey) return finish;
-  if (key === 'Tab' && !shiftKey && firstTranslation()) return () => firstTranslation()?.focus();
+  if (key === 'Tab' && !shiftKey && firstControl()) return () => firstControl()?.focus();
   if (key === 'Tab') return () => step(typing.target, shiftKey ? -1 : 1);
   // In a button, the space bar would press it.
   if (key === ' ' && typing.target.element.closest('button, summary')) return () => typing.insert(' ');

@@ -48,9 +48,9 @@ export function mark(target, state = 'pointed') {
 }
 
 /** @param {Verdict} verdict In a line. */
-export function summaryOf({ state, place, reason }) {
+export function summaryOf({ state, place, places, reason }) {
   if (state === 'locked') return [icon('lock'), h('span', {}, reason?.why)];
-  if (state === 'twins') return [h('span', {}, 'Several places could show this; you will choose')];
+  if (state === 'twins') return [h('span', {}, `${places.length} places could show this`)];
   const file = place && h('code', {}, placeName(place));
   return [file, state === 'trial' && h('span', {}, 'will be checked on the page')];
 }

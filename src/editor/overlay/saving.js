@@ -15,7 +15,7 @@ import { forgetVerdicts } from './verdicts.js';
 import { describe, selectorOf } from './view.js';
 
 /** @import { Run, Target } from './texts.js' */
-/** @import { Progress, Retranslation, Save } from './types.js' */
+/** @import { Place, Progress, Retranslation, Save } from './types.js' */
 /** @typedef {{ id: string, selector: string, save: Save, isWatchedHere?: boolean }} Job */
 
 /** A save that takes longer says so. */
@@ -24,13 +24,14 @@ const QUICK_MS = 400;
 /**
  * @param {Target} target
  * @param {{ run: Run, texts: string[], translations?: Retranslation[] }[]} retyped The runs are as the app made them.
+ * @param {Place} [chosen] Among twins.
  */
-export function save(target, retyped) {
+export function save(target, retyped, chosen) {
   try {
     const { view, texts: indexes } = describe(retyped.map(({ run }) => run));
     const edits = retyped.map(({ texts, translations = [] }, at) => ({ text: indexes[at], new: texts.join(''), translations }));
     const showAll = () => retyped.map(({ run, texts }) => show(run, texts));
-    start({ view, edits }, selectorOf(target.element), { showAll, beside: () => boxOf(target) });
+    start({ view, edits, chosen }, selectorOf(target.element), { showAll, beside: () => boxOf(target) });
   } catch (error) {
     say('alert', h('span', {}, messageOf(error)));
   }
@@ -97,7 +98,7 @@ function settle(job, scene, begin) {
  */
 function tell(job, scene, outcome) {
   const { view, edits } = job.save;
-  const words = edits.map((edit) => wordsView({ old: view.texts[edit.text].text, new: edit.new }));
+  const words = edits.map((edit) => ({ old: view.texts[edit.text].text, new: edit.new }));
   hush();
   if (outcome.state === 'saved') {
     const { files, notes } = outcome;
@@ -106,16 +107,15 @@ function tell(job, scene, outcome) {
     const actions = h('div.actions', {}, undo);
     say('check', where, actions);
     if (notes.length) offerReload(actions);
-    // RENAME if (files.length) offerRename(edits.map((edit) => ({ old: view.texts[edit.text].text, new: edit.new })), actions);
+    if (files.length) offerRename(words, actions);
   } else if (outcome.state === 'twins') {
-    const again = (/** @type {Partial<Save>} */ more) => () => {
+    const choose = (/** @type {Place} */ { file, line }) => {
       closeCard();
-      start({ ...job.save, ...more }, job.selector, scene);
+      start({ ...job.save, chosen: { file, line } }, job.selector, scene);
     };
-    const places = outcome.places.map((place) => excerptButton(place, again({ chosen: { file: place.file, line: place.line } })));
-    const footer = !job.save.tryTwins && h('footer', {}, button('Not sure: try each on the page', again({ tryTwins: true })));
-    const intro = h('p.faint', {}, 'The same words stand in several places, and any of them could be the one on this page.');
-    openCard({ title: 'Which one is it?', beside: scene.beside }, intro, ...words, h('div.choices', {}, ...places), footer);
+    const places = outcome.places.map((place) => excerptButton(place, () => choose(place)));
+    const intro = h('p.faint', {}, 'The same words stand in several places, and the page did not show which of them this is.');
+    openCard({ title: 'Which one is it?', beside: scene.beside }, intro, ...words.map(wordsView), h('div.choices', {}, ...places));
   } else if (isDialogOpen() || document.activeElement?.matches('[contenteditable]')) {
     // The person has gone on to another text, which keeps the caret.
     say('alert', h('span', {}, 'Not saved', h('small', {}, outcome.reason.why)), button('Changes', () => toggleChanges(true), 'quiet'));

@@ -62,7 +62,16 @@ export interface Reason {
 export interface Translation {
   language: string;
   file: string;
-  text: string;
+  /** `null` where the catalog lacks the message. */
+  text: string | null;
+}
+
+export interface Languages {
+  /** The language of the text that the page shows. */
+  shown: string | null;
+  /** What to say of a page that shows the text from another language's file. */
+  fallback: string | null;
+  others: Translation[];
 }
 
 export interface Verdict {
@@ -70,7 +79,9 @@ export interface Verdict {
   place?: Place;
   /** What else will change. */
   effects: string[];
-  translations: Translation[];
+  languages: Languages;
+  /** The twins to choose among. */
+  places: Excerpt[];
   reason?: Reason;
 }
 
@@ -83,8 +94,6 @@ export interface Save {
   view: View;
   edits: { text: number; new: string; translations: Retranslation[] }[];
   chosen?: Place;
-  /** Whether a trial may tell twins apart. */
-  tryTwins?: boolean;
 }
 
 /** A trial waits for a look at `page`. The times are in milliseconds. */

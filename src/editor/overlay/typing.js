@@ -48,7 +48,11 @@ export class Typing {
     element.setAttribute('contenteditable', 'true');
     this.#observer.observe(element, { subtree: true, childList: true, characterData: true });
     this.#write(texts);
-    element.focus({ preventScroll: true });
+    this.focus();
+  }
+
+  focus() {
+    /** @type {HTMLElement} */ (this.target.element).focus({ preventScroll: true });
     this.selectAll();
   }
 
