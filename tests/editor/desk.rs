@@ -51,7 +51,11 @@ fn the_editors_own_writes_leave_a_page_fresh() {
 
 #[test]
 fn a_dev_builds_source_position_tells_twins_apart() {
-    let project = Project::new(&[("index.html", ""), ("One.svelte", "<p>Tea</p>"), ("Two.svelte", "<p>Tea</p>")]);
+    let project = Project::new(&[
+        ("index.html", ""),
+        ("One.svelte", "<p>Tea</p>"),
+        ("Two.svelte", "<p>Tea</p>"),
+    ]);
     let editor = Editor::start(&project, &[]);
     assert_eq!(verdict(&editor, "Tea")["places"].as_array().unwrap().len(), 2);
     let mut page = view(&["Tea"]);
@@ -73,7 +77,10 @@ fn only_the_rename_that_was_reviewed_is_written() {
     assert_eq!(project.read("index.html"), "<p>Acme tea</p>");
 
     editor.ask("rename", reviewed());
-    assert_eq!(project.read("index.html") + &project.read("about.html"), "<p>Zenith tea</p><p>Zenith</p>");
+    assert_eq!(
+        project.read("index.html") + &project.read("about.html"),
+        "<p>Zenith tea</p><p>Zenith</p>"
+    );
 }
 
 #[test]

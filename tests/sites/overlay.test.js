@@ -269,7 +269,7 @@ scene('fields, images, icon buttons and the head', `<title>Tea room</title>\n<me
   await keys.type('s');
   await keys.press('Tab');
   await person.typeOver('Tea all night');
-  await wrote('<title>Tea rooms</title>', '<meta name="description" content="Tea all night">', '<input placeholder="Find">', '<img alt="A &quot;big&quot; pot" width="40" height="40">', '<button aria-label="Close it"><svg width="20" height="20"></svg></button>');
+  await wrote('<title>Tea rooms</title>', '<meta name="description" content="Tea all night">', '<input placeholder="Find">', `<img alt='A "big" pot' width="40" height="40">`, '<button aria-label="Close it"><svg width="20" height="20"></svg></button>');
   assert.equal(await page.title(), 'Tea rooms');
 });
 

@@ -26,6 +26,8 @@ pub(crate) struct Draft {
     /// Uncommitted edits that cannot be parted from other work, each with the reason.
     pub left: BTreeMap<EditId, String>,
     pub message: String,
+    /// The edits that the files hold and the last commit does not, also by way of a redo.
+    held: BTreeSet<EditId>,
     repository: Repository,
     files: Vec<File>,
 }
@@ -61,15 +63,18 @@ impl Draft {
                 break;
             }
         }
-        let found = files.iter().flat_map(|file| file.separation.edits());
-        let edits = net(&journal, found.filter(|id| !left.contains_key(id)).collect());
+        let mut held: BTreeSet<_> = files.iter().flat_map(|file| file.separation.edits()).collect();
+        let edits =
+            net(&journal, held.iter().copied().filter(|id| !left.contains_key(id)).collect());
+        let asked = journal.writes().flat_map(|write| write.numbered()).map(|(id, _)| id);
+        held.extend(asked.filter(|id| edits.contains(&journal.latest(*id))));
         let message = message(&edits.iter().flat_map(|id| journal.edit(*id)).collect::<Vec<_>>());
-        Ok(Self { edits, left, message, repository, files })
+        Ok(Self { edits, left, message, held, repository, files })
     }
 
     /// Whether the files hold this edit, and the last commit does not.
     pub fn holds(&self, id: EditId) -> bool {
-        self.files.iter().any(|file| file.separation.edits().any(|found| found == id))
+        self.held.contains(&id)
     }
 
     /// Why each edit is left.
