@@ -99,3 +99,21 @@ fn a_mistake_is_named_and_changes_nothing() {
     project.run(&["edit", "Rye", "Spelt", "--root", "absent"]).exits(FAULT).says("absent");
     assert_eq!(project.files(), before);
 }
+
+#[test]
+fn it_notes_translations_that_are_out_of_date_and_a_page_that_falls_back() {
+    let project = Project::new(&[
+        ("package.json", r#"{ "dependencies": { "react": "19", "react-i18next": "15" } }"#),
+        (
+            "src/App.jsx",
+            "import { useTranslation } from 'react-i18next';
+             export default () => { const { t } = useTranslation(); return <p>{t('a')}<b>{t('b')}</b></p> };",
+        ),
+        ("src/locales/en.json", r#"{ "a": "Tea", "b": "Cake" }"#),
+        ("src/locales/de.json", r#"{ "a": "Tee" }"#),
+    ]);
+    let stale = r#"the translations of "Tea" in src/locales/de.json may now be out of date"#;
+    project.run(&["edit", "Tea", "Chai"]).exits(DONE).says(stale);
+    let previewed = project.run(&["edit", "Cake", "Pie", "--page", "/de/", "--dry-run"]);
+    previewed.exits(DONE).says("has no `de` translation of the text");
+}

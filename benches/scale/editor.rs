@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::net::TcpListener;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Instant, SystemTime};
@@ -87,9 +88,12 @@ struct Editor {
 
 impl Editor {
     fn start(root: &Path) -> Self {
-        // No page is asked for, so the site's server need not run.
+        // No page is asked for, so the site's server need not answer.
+        let site = TcpListener::bind("127.0.0.1:0").unwrap();
         let mut command = Command::new(BINARY);
-        command.args(["dev", "127.0.0.1:1", "--port", "0"]).current_dir(root);
+        command
+            .args(["dev", &site.local_addr().unwrap().to_string(), "--port", "0"])
+            .current_dir(root);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let origin = line.split(' ').nth(1).unwrap().trim_end_matches('/').to_owned();

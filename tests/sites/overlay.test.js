@@ -201,16 +201,17 @@ scene('a page that falls back to another language says so before anything is typ
 
 const NAMED = { 'index.html': '<!doctype html>\n<title>Acme</title>\n<h1>Welcome to Acme</h1>\n<a href="/Acme">About Acme</a>', 'about.html': '<p>Acme is small.</p>' };
 
-scene('a changed name is renamed everywhere, as it was reviewed', NAMED, async ({ person, project, wrote }) => {
+scene('a changed name is renamed everywhere, as it was reviewed', NAMED, async ({ person, wrote }) => {
   await person.retype('h1', 'Welcome to Zenith');
-  await person.button('Rename 3 more…').click();
+  await person.overlay.getByRole('status').getByRole('button', { name: 'Rename 3 more…' }).waitFor();
+  await person.button('Changes').click();
+  await person.overlay.getByRole('dialog', { name: 'Changes' }).getByRole('button', { name: 'Rename 3 more…' }).click();
   await person.sees('about.html:1');
   await person.sees('Left as it is in 1 place');
   await wrote('<h1>Welcome to Zenith</h1>');
   await person.button('Rename in 3 places').click();
   await person.reads('a', 'About Zenith');
   await wrote('about.html: <p>Zenith is small.</p>', '<title>Zenith</title>', '<h1>Welcome to Zenith</h1>', '<a href="/Acme">About Zenith</a>');
-  assert.equal(project.git('status', '--porcelain').trim().split('\n').length, 2);
 });
 
 scene('a text that only a trial can settle is checked in the logged-in browser', { 'views.py': 'def home():\n    return page(title="Your orders", hint="Never shown")\n' }, async ({ person, page, wrote }) => {

@@ -1,6 +1,6 @@
 // Takes a picture of each state of the editor on the example site: light, dark, and 390 px wide.
 //
-//   node tests/sites/pictures.js FOLDER
+//   node tests/sites/pictures.js FOLDER [LOOK…]
 //
 // `light-readme.png` is `docs/editor.png`.
 import path from 'node:path';
@@ -18,14 +18,24 @@ const TWINS = `<p id="note"></p>
   document.querySelector('#note').innerHTML = \`<b>\${new Date().getHours() < 12 ? morning : evening}</b>\`;
 </script>`;
 
+const TRANSLATED = {
+  'locales/en.json': '{ "post": "Free delivery in town" }',
+  'locales/de.json': '{ "post": "Kostenlose Lieferung in der Stadt" }',
+  'locales/fr.json': '{ "post": "Livraison gratuite en ville" }',
+  'locales/pl.json': '{ "other": "Inne" }',
+  'post.js': `import words from './locales/en.json' with { type: 'json' };
+document.querySelector('#post').textContent = words.post;`,
+};
+
+const [folder, ...looks] = process.argv.slice(2);
 const browser = await launch();
-for (const [look, options] of Object.entries(LOOKS)) {
+for (const [look, options] of Object.entries(LOOKS).filter(([look]) => !looks.length || looks.includes(look))) {
   const project = new Project('../../examples/shop');
   try {
     const person = await Person.at(browser, options);
     const take = async (name, sign) => {
       await person.sees(sign);
-      await person.page.screenshot({ path: path.join(process.argv[2], `${look}-${name}.png`), caret: 'initial' });
+      await person.page.screenshot({ path: path.join(folder, `${look}-${name}.png`), caret: 'initial' });
     };
     const address = await project.start();
     await person.open(address);
@@ -63,10 +73,19 @@ for (const [look, options] of Object.entries(LOOKS)) {
     await person.overlay.locator('article:not(.wish) summary').first().click();
     await take('changes', 'Undone');
     await person.button('Close').click();
-    project.replace('index.html', '<ul id="shelf">', `${TWINS}<ul id="shelf">`);
+    Object.entries(TRANSLATED).forEach(([file, text]) => project.write(file, text));
+    project.replace('index.html', '<ul id="shelf">', `${TWINS}<p id="post"></p><script type="module" src="post.js"></script><ul id="shelf">`);
     await person.reload();
-    await person.retype('#note b', 'Open until six');
-    await take('twins', 'Which one is it?');
+    await person.click('#note b');
+    await take('twins', 'Choose one');
+    await person.keys.press('Escape');
+    await person.click('#post');
+    await take('languages', 'German');
+    await person.keys.press('Escape');
+    await person.retype('header strong', 'Ledge');
+    await take('offer', /Rename \d+ more/);
+    await person.overlay.getByRole('button', { name: /Rename/ }).click();
+    await take('rename', 'everywhere');
   } finally {
     await project.remove();
   }

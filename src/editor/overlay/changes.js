@@ -5,6 +5,7 @@ import { reasonView, wordsView } from './card.js';
 import { button, closeButton, count, fill, h, placeName } from './dom.js';
 import { busy, shadow } from './host.js';
 import { remember } from './memory.js';
+import { offerRename } from './renaming.js';
 import { expectChange } from './shown.js';
 import { say } from './toast.js';
 import { forgetVerdicts } from './verdicts.js';
@@ -50,6 +51,9 @@ export async function refreshChanges() {
     !wishes.length && !edits.length && h('p.empty', {}, h('strong', {}, 'No changes yet'), 'Click any text on the page, and type.'),
   );
   [...list.querySelectorAll('article')].find((item) => item.dataset.id === focused)?.querySelector('button')?.focus();
+  // The offer in a toast is soon gone, and sooner if the save reloads the page.
+  const latest = list.querySelector('article:not(.wish) .meta');
+  if (latest instanceof HTMLElement && !edits[0].undone) offerRename(edits[0].words, latest);
   footer.hidden = uncommitted === null;
   commitButton.disabled = !uncommitted;
   fill(commitButton, uncommitted ? `Commit ${count(uncommitted, 'edit')}` : 'Commit');

@@ -15,17 +15,23 @@ const PUNCTUATION = /^[\p{P}\s]+|(['’]s)?[\p{P}\s]*$/gu;
 
 /**
  * @param {Words[]} saved
+ * @returns {Words | undefined} The name that was changed in them, if any.
+ */
+function changedName(saved) {
+  const pairs = saved.map((words) => changedWords(words).map(([, changed]) => changed.replace(PUNCTUATION, '')));
+  const [old, typed] = pairs.find(([old, typed]) => NAME.test(old) && typed && !typed.includes(old)) ?? [];
+  return old && typed ? { old, new: typed } : undefined;
+}
+
+/**
+ * @param {Words[]} saved
  * @param {HTMLElement} actions Gains a button, if the old name still stands elsewhere.
  */
 export async function offerRename(saved, actions) {
-  const pairs = saved.map((words) => changedWords(words).map(([, changed]) => changed.replace(PUNCTUATION, '')));
-  const [old, typed] = pairs.find(([old, typed]) => NAME.test(old) && typed && !typed.includes(old)) ?? [];
-  if (!old || !typed) return;
-  const words = { old, new: typed };
-  const renaming = await ask('renaming', words).catch(() => undefined);
-  if (!renaming?.renamed.length) return;
-  const box = actions.getBoundingClientRect();
-  actions.append(button(`Rename ${renaming.renamed.length} more…`, () => review(words, renaming, box), 'quiet'));
+  const name = changedName(saved);
+  const renaming = name && (await ask('renaming', name).catch(() => undefined));
+  if (!name || !renaming?.renamed.length) return;
+  actions.append(button(`Rename ${renaming.renamed.length} more…`, () => review(name, renaming, actions.getBoundingClientRect()), 'quiet'));
 }
 
 /**

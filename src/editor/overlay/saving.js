@@ -10,7 +10,7 @@ import { recall, remember } from './memory.js';
 import { offerRename } from './renaming.js';
 import { show } from './shown.js';
 import { boxOf } from './texts.js';
-import { hush, say } from './toast.js';
+import { hush, linger, say } from './toast.js';
 import { forgetVerdicts } from './verdicts.js';
 import { describe, selectorOf } from './view.js';
 
@@ -107,7 +107,7 @@ function tell(job, scene, outcome) {
     const actions = h('div.actions', {}, undo);
     say('check', where, actions);
     if (notes.length) offerReload(actions);
-    if (files.length) offerRename(words, actions);
+    if (files.length) offerRename(words, actions).then(linger);
   } else if (outcome.state === 'twins') {
     const choose = (/** @type {Place} */ { file, line }) => {
       closeCard();

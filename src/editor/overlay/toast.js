@@ -16,14 +16,15 @@ let timer = 0;
  */
 export function say(sign, ...content) {
   fill(toasts, h(`div.toast.${sign}`, {}, sign === 'working' ? h('span.spinner') : icon(sign), ...content));
-  clearTimeout(timer);
-  if (sign !== 'working') fadeLater();
+  linger();
 }
 
 export function hush() {
   fill(toasts);
 }
 
-function fadeLater() {
-  timer = window.setTimeout(() => (toasts.matches(':hover, :focus-within') ? fadeLater() : hush()), SHOWN_MS);
+/** Gives the message its full time from now. It stays while it is pointed at, or at work. */
+export function linger() {
+  clearTimeout(timer);
+  timer = window.setTimeout(() => (toasts.matches(':hover, :focus-within, :has(.working)') ? linger() : hush()), SHOWN_MS);
 }
