@@ -13,10 +13,8 @@ use tempfile::TempDir;
 /// The seeds show this text in an `h1`.
 const OLD: &str = "Fresh tea";
 
-const EXTENSIONS: [&str; 14] = [
-    "html", "jsx", "ts", "mjs", "vue", "svelte", "astro", "heex", "eex", "ex", "md", "mdx", "json",
-    "yaml",
-];
+const EXTENSIONS: &str = "html jsx ts mjs vue svelte astro heex eex ex md mdx svx json yaml \
+    jinja njk twig liquid gohtml hbs ejs erb blade.php";
 
 /// Shows a data file as a catalog, so that its message is parsed too.
 const READER: &str = "import { useTranslations } from 'next-intl';
@@ -30,7 +28,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     else {
         return;
     };
-    let files = match EXTENSIONS.into_iter().find(|known| known.as_bytes() == extension) {
+    let files = match EXTENSIONS.split(' ').find(|known| known.as_bytes() == extension) {
         Some(data @ ("json" | "yaml")) => {
             vec![(format!("en.{data}"), source), ("App.jsx".to_owned(), READER.as_bytes())]
         }

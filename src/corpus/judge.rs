@@ -173,6 +173,7 @@ fn instability(
 pub(super) fn diff(before: &Files, after: &Files) -> String {
     let paths: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
     let file_diff = |path: &String| match (before.get(path), after.get(path)) {
+        (Some(before), Some(after)) if before == after => String::new(),
         (Some(before), Some(after)) => {
             FileChange { path: path.clone(), before: before.clone(), after: after.clone() }.diff()
         }

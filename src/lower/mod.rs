@@ -141,7 +141,7 @@ pub(crate) fn lower(language: Language, file: FileId, source: &str) -> Result<Mo
             lowerer.export("default", value);
         }
         Language::Yaml => {
-            let value = yaml::value(&lowerer, all)?;
+            let value = yaml::exported(&lowerer, all, Some("default"))?;
             lowerer.export("default", value);
         }
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, Span};
 
 use super::{Lowerer, Unparsed};
@@ -12,40 +13,78 @@ use crate::text::{self, Form, Host, Scalar};
 /// The parser's own limit for `[` and `{`.
 const DEEPEST_FLOW: usize = 255;
 
-/// The first document in `range`.
+/// A list or a map that is being read.
+struct Open {
+    items: Vec<Expr>,
+    is_map: bool,
+}
+
+/// The first document in `range`, whose aliases are unknown.
 pub(super) fn value(lowerer: &Lowerer, range: Range<usize>) -> Result<Expr, Unparsed> {
+    exported(lowerer, range, None)
+}
+
+/// The same, where the module's `export` holds it. An alias is the path from there to its anchor.
+pub(super) fn exported(
+    lowerer: &Lowerer,
+    range: Range<usize>,
+    export: Option<&str>,
+) -> Result<Expr, Unparsed> {
     let (yaml, site) = (lowerer.text(range.clone()), lowerer.site(range.clone()));
     // The parser counts characters.
     let offsets: Vec<_> = yaml.char_indices().map(|(at, _)| range.start + at).collect();
     let offset = |chars: usize| offsets.get(chars).copied().unwrap_or(range.end);
     let bytes = |span: Span| offset(span.start.index())..offset(span.end.index());
 
-    let mut open: Vec<Vec<Expr>> = Vec::new();
+    let (mut open, mut anchors) = (Vec::<Open>::new(), FxHashMap::default());
     for event in Parser::new_from_str(yaml) {
         let (event, span) = event.map_err(|error| match error.info() {
             "recursion limit exceeded" => Unparsed::TooDeep(DEEPEST_FLOW),
             _ => Unparsed::Syntax(error.to_string()),
         })?;
+        if let Event::SequenceStart(anchor @ 1.., ..)
+        | Event::MappingStart(anchor @ 1.., ..)
+        | Event::Scalar(_, _, anchor @ 1.., _) = event
+        {
+            anchors.insert(anchor, open.iter().map(Open::key).collect::<Option<Vec<_>>>());
+        }
+        let mut closed = || open.pop().map(|open| open.items).unwrap_or_default();
         let value = match event {
+            Event::SequenceEnd => site.list(closed()),
+            Event::MappingEnd => site.object(pairs(closed())),
             Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == limits::NESTING => {
                 return Err(Unparsed::TooDeep(limits::NESTING));
             }
             Event::SequenceStart(..) | Event::MappingStart(..) => {
-                open.push(Vec::new());
+                open.push(Open {
+                    items: Vec::new(),
+                    is_map: matches!(event, Event::MappingStart(..)),
+                });
                 continue;
             }
-            Event::SequenceEnd => site.list(open.pop().unwrap_or_default()),
-            Event::MappingEnd => site.object(pairs(open.pop().unwrap_or_default())),
             Event::Scalar(value, style, ..) => scalar(lowerer, bytes(span), &value, style),
-            Event::Alias(_) => site.unknown(),
+            Event::Alias(anchor) => match (export, anchors.get(&anchor)) {
+                (Some(export), Some(Some(path))) => {
+                    path.iter().fold(site.name(&format!("%{export}")), |map, key| map.member(key))
+                }
+                _ => site.unknown(),
+            },
             _ => continue,
         };
         match open.last_mut() {
-            Some(items) => items.push(value),
+            Some(open) => open.items.push(value),
             None => return Ok(value),
         }
     }
     Ok(site.null())
+}
+
+impl Open {
+    /// The key whose value comes next.
+    fn key(&self) -> Option<Box<str>> {
+        let key = self.items.last().filter(|_| self.is_map && self.items.len() % 2 == 1)?;
+        Some(key.as_text()?.value.clone())
+    }
 }
 
 fn pairs(items: Vec<Expr>) -> Vec<Property> {

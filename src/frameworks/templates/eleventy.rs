@@ -3,7 +3,7 @@
 use super::runtime::{self, Call};
 use super::{Renderer, Site, data, lists};
 use crate::eval::{Entry, Evaluator, Sink, Value, WILD};
-use crate::ir::{CHILDREN, Expr, FileId};
+use crate::ir::{CHILDREN, Expr, FileId, Pattern, Stmt};
 use crate::lower::Language;
 use crate::project::{Project, folder_of, folders_above, join, stem_of};
 use crate::text::Syntax;
@@ -232,13 +232,22 @@ fn setting<'p>(site: Site<'p>, name: &str) -> Option<&'p str> {
     let mut found = None;
     let module = config(site).and_then(|file| site.project.module(file).ok());
     module.into_iter().for_each(|module| {
+        // As in `input: SOURCE`.
+        let named = |expr: &'p Expr| {
+            let declared = module.body.iter().find_map(|statement| match statement {
+                Stmt::Let(Pattern::Name(name), value) if expr.name() == Some(name) => Some(value),
+                _ => None,
+            });
+            declared.unwrap_or(expr)
+        };
         module.walk(&mut |expr| {
-            let owner = if name.ends_with("Engine") { Some(expr) } else { expr.field("dir") };
+            let owner =
+                if name.ends_with("Engine") { Some(expr) } else { expr.field("dir").map(named) };
             let value = match expr.called() {
                 Some((method, [value])) if method.eq_ignore_ascii_case(&setter) => Some(value),
                 _ => owner.and_then(|owner| owner.field(name)),
             };
-            found = found.or(value.and_then(Expr::as_text).map(|text| &*text.value));
+            found = found.or(value.map(named).and_then(Expr::as_text).map(|text| &*text.value));
         });
     });
     let flag = || {

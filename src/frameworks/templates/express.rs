@@ -3,10 +3,10 @@
 use super::routes::{self, Routes};
 use super::{Renderer, Site, data, runtime, unhosted};
 use crate::eval::{Evaluator, Value};
-use crate::ir::FileId;
+use crate::ir::{Expr, FileId};
 use crate::lower::Language;
 use crate::lower::template::{LAYOUT, SCOPE, SECTIONS, TEXT};
-use crate::project::Project;
+use crate::project::{Project, stem_of};
 use crate::text::Syntax;
 
 /// The packages that render a view whose name ends in `.html`.
@@ -19,27 +19,32 @@ const ENGINES: [(&str, Syntax); 6] = [
     ("ejs", Syntax::Ejs),
 ];
 
+const SERVERS: [&str; 4] = ["express", "sails", "koa", "fastify"];
+/// Without a server, these make pages of a folder of views.
+const BUILDS: [&str; 5] = ["gulp", "grunt", "webpack", "vite", "parcel"];
+
 pub(super) struct Express;
 
 impl Renderer for Express {
     fn home<'p>(&self, project: &'p Project, path: &'p str) -> Option<&'p str> {
         let is_view = data::is_document(path) && !data::is_markdown(path);
-        routes::above(path, "views/").filter(|_| is_view)?;
-        Some(project.package_of(project.find(path)?))
+        let is_view = is_view && routes::above(path, "views/").is_some();
+        let is_script = matches!(Language::of(path), Some(Language::Script(_)));
+        let file = project.find(path).filter(|_| is_view || is_script)?;
+        let has = |names: &[&str]| names.iter().any(|name| project.depends_on(file, name));
+        (has(&SERVERS) || (is_view && !has(&BUILDS))).then(|| project.package_of(file))
     }
 
     fn syntax(&self, site: Site, file: FileId) -> Option<Syntax> {
         // A single-page app has a folder of views too.
-        let is_server = ["express", "sails", "koa", "fastify"]
-            .iter()
-            .any(|name| site.project.depends_on(file, name));
+        let is_server = SERVERS.iter().any(|name| site.project.depends_on(file, name));
         let engine =
             ENGINES.iter().find(|(name, _)| is_server && site.project.depends_on(file, name));
         engine.map(|(_, syntax)| *syntax)
     }
 
     fn is_page(&self, site: Site, file: FileId) -> bool {
-        site.is_template(file) && !is_layout(site, file)
+        site.is_template(file) && !unhosted::is_part(site.path(file)) && !is_layout(site, file)
     }
 
     fn find(&self, site: Site, kind: &str, name: &str, from: FileId) -> Vec<FileId> {
@@ -52,22 +57,16 @@ impl Renderer for Express {
         site: Site<'a>,
         url: &[String],
     ) -> Option<Vec<FileId>> {
-        let is_script = |file: &FileId| matches!(site.project.language(*file), Language::Script(_));
+        let sources: Vec<_> = scripts(site).map(|file| site.text(file)).collect();
         let mut found = Routes::default();
-        for code in
-            site.files("").map(|(file, _)| file).filter(is_script).map(|file| site.text(file))
-        {
+        for code in &sources {
             found.prefixes.extend(routes::strings_after(code, ".use("));
             for call in code.split(".get(").skip(1) {
                 let handler = [".post(", ".put(", ".delete(", ".use("]
                     .iter()
                     .fold(call, |code, next| code.split(next).next().unwrap_or(code));
-                let names = routes::strings_after(handler, ".render(").map(str::to_owned).collect();
-                found.paths.extend(
-                    routes::leading_string(call)
-                        .filter(|path| path.starts_with('/'))
-                        .map(|path| (path, names)),
-                );
+                let path = routes::leading_string(call).filter(|path| path.starts_with('/'));
+                found.paths.extend(path.map(|path| (path, views_of(&sources, handler))));
             }
         }
         if let Some(table) = site.file("config/routes.js") {
@@ -81,7 +80,8 @@ impl Renderer for Express {
     }
 
     fn page<'a>(&self, vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) -> Value<'a> {
-        let variables = unhosted::variables(vm);
+        let locals = locals(vm, site, file);
+        let variables = vm.merged(&[unhosted::variables(vm), locals]);
         let rendered = runtime::render(vm, file, variables, Value::Null);
         let body = vm.member(rendered, TEXT);
         let [asked, sections] = [LAYOUT, SECTIONS].map(|name| vm.path(rendered, &[SCOPE, name]));
@@ -97,6 +97,65 @@ impl Renderer for Express {
             layouts.into_iter().map(|layout| runtime::text_of(vm, layout, scope)).collect();
         if pages.is_empty() { body } else { vm.either(pages) }
     }
+
+    fn note_uses<'a>(&self, vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) {
+        for name in routes::strings_after(site.text(file), ".render(") {
+            for view in self.find(site, "page", name, file) {
+                site.view(vm, view, true);
+            }
+        }
+    }
+
+    fn shares(&self, site: Site, file: FileId) -> bool {
+        renders(site, file) && site.templates().next().is_some()
+    }
+}
+
+fn scripts(site: Site<'_>) -> impl Iterator<Item = FileId> {
+    let is_script =
+        move |file: &FileId| matches!(site.project.language(*file), Language::Script(_));
+    site.files("").map(|(file, _)| file).filter(is_script)
+}
+
+fn renders(site: Site, file: FileId) -> bool {
+    !site.is_template(file) && routes::strings_after(site.text(file), ".render(").next().is_some()
+}
+
+/// The views that a route renders itself, or through the function that it names last.
+fn views_of(sources: &[&str], route: &str) -> Vec<String> {
+    let views = |code| routes::strings_after(code, ".render(").map(str::to_owned);
+    let line = route.lines().next().unwrap_or_default().trim_end_matches([')', ';', ' ', '\r']);
+    let name = line.rsplit([',', '.', ' ']).next().unwrap_or_default();
+    if name.is_empty() || !name.chars().all(char::is_alphanumeric) {
+        return views(route).collect();
+    }
+    let heads =
+        [format!("exports.{name} ="), format!("const {name} ="), format!("function {name}(")];
+    let bodies =
+        sources.iter().flat_map(|code| heads.iter().filter_map(|head| code.split_once(head)));
+    bodies.flat_map(|(_, body)| views(body.split("\n}").next().unwrap_or(body))).collect()
+}
+
+/// What the calls of `render` hand to the view.
+fn locals<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, view: FileId) -> Value<'a> {
+    let names_view = |expr: &Expr| match expr.called() {
+        Some(("render", [name, ..])) => name.as_text().is_some_and(|name| {
+            unhosted::nearest(site, "page", &name.value, expr.site.file).contains(&view)
+        }),
+        _ => false,
+    };
+    let name = stem_of(site.path(view));
+    let may_name = |file: &FileId| {
+        renders(site, *file) && (name == "index" || site.text(*file).contains(name))
+    };
+    let mut given = Vec::new();
+    for file in scripts(site).filter(may_name) {
+        for (call, scope) in vm.find_exprs(file, &names_view) {
+            let locals = call.called().and_then(|(_, arguments)| arguments.get(1));
+            given.push(locals.map_or(Value::Null, |locals| vm.eval(locals, scope)));
+        }
+    }
+    vm.either(given)
 }
 
 /// Whether the view is a document that shows another as its `body`.

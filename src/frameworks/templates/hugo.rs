@@ -75,7 +75,10 @@ impl Renderer for Hugo {
     }
 
     fn is_output(&self, site: Site, path: &str) -> bool {
-        path.starts_with("public/") || data::is_below_setting(site, &CONFIGS, "publishDir", path)
+        path.starts_with("public/")
+            || in_theme(path).starts_with("archetypes/")
+            || (in_theme(path).starts_with("exampleSite/") && path.starts_with("themes/"))
+            || data::is_below_setting(site, &CONFIGS, "publishDir", path)
     }
 
     fn find(&self, site: Site, kind: &str, name: &str, _from: FileId) -> Vec<FileId> {

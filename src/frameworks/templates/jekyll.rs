@@ -194,7 +194,7 @@ fn page_object<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) -> Valu
         made.extend(["url", "dir"].map(|name| (name, Value::State)));
         if let Some(name) = collection(path) {
             made.extend(
-                ["date", "id", "excerpt", "next", "previous", "slug", "categories"]
+                ["date", "id", "next", "previous", "slug", "categories"]
                     .map(|name| (name, Value::State)),
             );
             made.push(("collection", vm.computed(name, 0)));
@@ -205,7 +205,8 @@ fn page_object<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) -> Valu
             let variables = scope(vm, site, page);
             runtime::content_of(vm, file, variables)
         });
-        made.push(("content", content));
+        let start = runtime::excerpt(vm, vm.lazy(move |vm| vm.call(content, &[])));
+        made.extend([("content", content), ("excerpt", vm.constant(start))]);
         let layers = [vm.object(&made), defaults(vm, site, path), data::front_matter(vm, file)];
         vm.merged(&layers)
     })

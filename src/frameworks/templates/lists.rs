@@ -249,7 +249,11 @@ pub(super) fn having<'a>(
 
 /// The items in the order of the number at `path`, if each has one of its own.
 pub(super) fn sorted<'a>(vm: &mut Evaluator<'a>, list: Value<'a>, path: Value<'a>) -> Value<'a> {
-    let (Value::List(items), Some(path)) = (vm.force(list), vm.known(path)) else {
+    let list = match vm.force(list) {
+        Value::Object(_) => listed(vm, list, |_, _, value| value),
+        list => list,
+    };
+    let (Value::List(items), Some(path)) = (list, vm.known(path)) else {
         return some(vm, list);
     };
     let mut ranked = Vec::new();

@@ -1,6 +1,7 @@
 //! Server templates, and the generators and servers that render them: a file and a line of
 //! [`RENDERERS`] for each.
 
+mod built;
 mod data;
 mod django;
 mod eleventy;
@@ -57,7 +58,7 @@ trait Renderer: Sync {
         None
     }
 
-    /// Whether it has built the file at `path` from others.
+    /// Whether the file at `path` is no source of a page, as one that it has built is not.
     fn is_output(&self, _site: Site, _path: &str) -> bool {
         false
     }

@@ -7,7 +7,8 @@
 use rustc_hash::FxHashSet;
 
 use super::Site;
-use crate::eval::{Evaluator, Item, Sink, Times, Value};
+use crate::eval::{Evaluator, Item, Times, Value};
+use crate::ground::Assumption;
 use crate::lower::markup::scan::is_balanced;
 use crate::text::Form;
 use crate::text::markdown::Features;
@@ -274,30 +275,36 @@ fn either<'a>(vm: &mut Evaluator<'a>, ways: &[&Way<'a>]) -> Value<'a> {
     vm.either(options)
 }
 
-/// One string of all `parts`. Past a torn one whose ways cannot be followed, nothing has a place.
+/// One string of all `parts`. Where the ways of the torn ones cannot be followed, each is read by
+/// itself.
 fn joined<'a>(vm: &mut Evaluator<'a>, parts: &[Part<'a>]) -> Value<'a> {
-    let whole = |part: &Part<'a>| if let Part::Whole(item) = part { Some(*item) } else { None };
-    let mut items: Vec<_> = parts.iter().map_while(whole).collect();
-    if items.len() < parts.len() {
-        if let Some(ways) = ways(vm, parts).filter(|ways| ways.iter().all(|way| !way.is_repeated)) {
-            return either(vm, &ways.iter().collect::<Vec<_>>());
-        }
-        // What is lost may still use a text in a way that matters.
-        for part in &parts[items.len()..] {
-            explore(vm, part);
-        }
-        items.push(Value::UNKNOWN.once());
+    let first_torn = parts.iter().position(|part| matches!(part, Part::Torn { .. }));
+    if first_torn.is_some()
+        && let Some(ways) = ways(vm, parts).filter(|ways| ways.iter().all(|way| !way.is_repeated))
+    {
+        return either(vm, &ways.iter().collect::<Vec<_>>());
+    }
+    let mut items = Vec::new();
+    for (at, part) in parts.iter().enumerate() {
+        let item = match part {
+            Part::Whole(item) => *item,
+            Part::Torn { options, is_repeated } => {
+                let options: Vec<_> = options.iter().map(|option| joined(vm, option)).collect();
+                let text = vm.either(options);
+                let view = vm.lazy(move |vm| vm.html(text));
+                view.times(if *is_repeated { Times::Many } else { Times::Once })
+            }
+        };
+        items.push(match first_torn {
+            Some(first) if at >= first => {
+                vm.assume(Assumption::Closed, item.value).times(item.times)
+            }
+            _ => item,
+        });
     }
     match items[..] {
         [] => Value::Null,
         [Item { value, times: Times::Once }] => value,
         _ => Value::Concat(vm.slice(&items)),
-    }
-}
-
-fn explore<'a>(vm: &mut Evaluator<'a>, part: &Part<'a>) {
-    match part {
-        Part::Whole(item) => vm.note_sink(item.value, Sink::Unfollowed),
-        Part::Torn { options, .. } => options.iter().flatten().for_each(|part| explore(vm, part)),
     }
 }

@@ -92,6 +92,11 @@ pub(super) fn wrapped<'a>(vm: &mut Evaluator<'a>, text: Value<'a>) -> Value<'a> 
     vm.node("", Some(Value::UNKNOWN), vm.object(&[(CHILDREN, content)]))
 }
 
+/// The start of a page's `content`, in a list of pages.
+pub(super) fn excerpt<'a>(vm: &Evaluator<'a>, content: Value<'a>) -> Value<'a> {
+    vm.lazy(move |vm| wrapped(vm, content))
+}
+
 pub(super) fn syntax_of(call: Call) -> Option<Syntax> {
     match call.site.project.language(call.from) {
         Language::Template { syntax, .. } => Some(syntax),

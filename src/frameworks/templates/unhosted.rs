@@ -1,11 +1,11 @@
 //! Templates of which the project does not say what renders them.
 
-use super::{Renderer, Site, data};
+use super::{Renderer, Site, built, data};
 use crate::eval::{Evaluator, Value};
 use crate::ir::FileId;
 use crate::lower::Language;
 use crate::lower::template::{DOT, LAYOUT, ROOT, SECTIONS};
-use crate::project::{Project, folder_of, folders_above, join, stem_of};
+use crate::project::{Project, folder_of, folders_above, join};
 use crate::text::Syntax;
 
 /// The words after `{%` that only one dialect has. With any other it is taken for Jinja.
@@ -33,32 +33,30 @@ impl Renderer for Unhosted {
         Some(project.package_of(project.find(path)?))
     }
 
-    /// A page that some script has made of a template by the same name.
+    fn syntax(&self, site: Site, file: FileId) -> Option<Syntax> {
+        built::syntax(site, file)
+    }
+
     fn is_output(&self, site: Site, path: &str) -> bool {
-        let Some((folder @ ("dist" | "build" | "public"), _)) = path.split_once('/') else {
-            return false;
-        };
-        let is_source = |other: &str| {
-            // A server sends what is in `public` as it is, and renders its views beside that.
-            let is_served = folder == "public" && other.contains("views/");
-            matches!(Language::of(other), Some(Language::Template { .. }))
-                && stem_of(other).split('.').next() == Some(stem_of(path))
-                && !is_served
-        };
-        data::is_html(path) && site.files("").any(|(_, other)| is_source(other))
+        built::is_output(site, path)
+    }
+
+    fn is_page(&self, site: Site, file: FileId) -> bool {
+        site.is_template(file) && !is_part(site.path(file))
     }
 
     fn find(&self, site: Site, kind: &str, name: &str, from: FileId) -> Vec<FileId> {
         nearest(site, kind, name, from)
     }
 
+    /// Without a `package.json` it is rather a server's, whose routes may be any.
     fn route<'a>(
         &self,
         _vm: &mut Evaluator<'a>,
-        _site: Site<'a>,
-        _url: &[String],
+        site: Site<'a>,
+        url: &[String],
     ) -> Option<Vec<FileId>> {
-        None
+        site.file("package.json").and_then(|_| built::route(site, url))
     }
 
     fn variables<'a>(&self, vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a> {
@@ -66,8 +64,22 @@ impl Renderer for Unhosted {
             site.project.language(file)
                 == Language::Template { syntax: Syntax::Go, is_markdown: false }
         };
-        if site.templates().any(is_go) { Value::UNKNOWN } else { variables(vm) }
+        if site.templates().any(is_go) { Value::UNKNOWN } else { built::variables(vm, site) }
     }
+
+    fn page<'a>(&self, vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) -> Value<'a> {
+        built::page(vm, site, file)
+    }
+
+    fn shares(&self, site: Site, file: FileId) -> bool {
+        built::is_data(site, file) && site.templates().next().is_some()
+    }
+}
+
+/// Whether the template lies where those do that are on the pages of others.
+pub(super) fn is_part(path: &str) -> bool {
+    const FOLDERS: [&str; 4] = ["partials", "layouts", "includes", "macros"];
+    folder_of(path).split('/').any(|folder| FOLDERS.contains(&folder.trim_start_matches('_')))
 }
 
 /// All is unknown, but for what the lowerers keep among the variables.

@@ -70,6 +70,8 @@ const VOID: [&str; 13] = [
     "wbr",
 ];
 
+const INLINE: [&str; 8] = ["a", "b", "code", "em", "i", "small", "span", "strong"];
+
 const ENDS_PARAGRAPH: [&str; 32] = [
     "address",
     "article",
@@ -112,7 +114,7 @@ pub(crate) struct Tree {
     done: Vec<Node>,
     open: Vec<Element>,
     count: usize,
-    /// Whether an end tag has had nothing to close.
+    /// Whether an end tag has had nothing to close, and may close something outside.
     pub has_stray_end: bool,
 }
 
@@ -156,7 +158,11 @@ impl Tree {
     /// Ends the innermost element of that name, and says whether there was one.
     pub fn close(&mut self, name: &str) -> bool {
         let was_open = self.close_within(&[name], &[]);
-        self.has_stray_end |= !was_open && !VOID.contains(&name);
+        // Inside a block, a stray `</b>` closes nothing outside it, and neither does a `</p>`.
+        let is_block = |name: &str| ENDS_PARAGRAPH.contains(&name);
+        let is_fenced = (name == "p" || INLINE.contains(&name))
+            && self.open.iter().any(|element| is_block(&element.name));
+        self.has_stray_end |= !was_open && !is_fenced && !VOID.contains(&name);
         was_open
     }
 

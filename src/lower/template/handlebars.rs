@@ -14,6 +14,9 @@ pub(super) const TAGS: &[(&str, Role)] = &[
     ("/", Role::End),
     ("#each", Own(each)),
     ("#with", Own(with)),
+    ("#extend", Own(extend)),
+    ("#content", Own(content)),
+    ("#block", Own(block)),
     ("#*inline", Own(inline)),
     ("#>", Own(partial)),
     (">", Own(partial)),
@@ -138,10 +141,14 @@ fn with(it: &mut Reader) -> Expr {
     it.other_branches(vec![first])
 }
 
-/// A helper may show its block any number of times, and in any context.
 fn block_helper(it: &mut Reader) -> Expr {
-    let site = it.site();
     let given = call(it);
+    helper_block(it, given)
+}
+
+/// A helper may show its block any number of times, and in any context.
+fn helper_block(it: &mut Reader, given: Expr) -> Expr {
+    let site = it.site();
     let (known, context) = (it.namespaces.len(), it.bind(site.unknown()));
     let mut variables = block_variables(it, &[&context, &context]);
     let same_or_other = site.unknown().choose(it.variable(DOT), site.unknown());
@@ -150,6 +157,47 @@ fn block_helper(it: &mut Reader) -> Expr {
     it.namespaces.truncate(known);
     let text = it.other_branches(vec![first]);
     it.wrapper(text)
+}
+
+/// `{{#extend "layout"}}` of handlebars-layouts. Without `{{#content}}` it is some other helper.
+fn extend(it: &mut Reader) -> Expr {
+    if !it.paired.contains("content") {
+        return own_helper(it);
+    }
+    let mut arguments = arguments(it);
+    it.parent = arguments.shift();
+    let fields = [Property::Spread(it.variable(DOT))].into_iter().chain(arguments.into_fields());
+    it.assign(DOT, it.site().object(fields.collect()));
+    it.body_to_end()
+}
+
+fn content(it: &mut Reader) -> Expr {
+    let Some(name) = it.rest.split(['"', '\'']).nth(1).filter(|_| it.parent.is_some()) else {
+        return own_helper(it);
+    };
+    let (site, code) = (it.site(), it.rest);
+    it.define_block(name, |it| {
+        let (text, replaced) = (it.body_to_end(), it.replaced_block());
+        site.expr(Kind::Template(match code.split(['"', '\'']).nth(3) {
+            Some("append") => vec![replaced, text],
+            Some("prepend") => vec![text, replaced],
+            _ => vec![text],
+        }))
+    });
+    site.null()
+}
+
+fn block(it: &mut Reader) -> Expr {
+    let Some(name) = it.rest.split(['"', '\'']).nth(1) else { return own_helper(it) };
+    it.define_block(name, Reader::body_to_end);
+    it.show_block(it.site_of(name).fixed(name), it.scope())
+}
+
+/// A helper of the project that has the name of one of those.
+fn own_helper(it: &mut Reader) -> Expr {
+    let given = arguments(it);
+    let given = it.call_helper("%unknown", given);
+    helper_block(it, given)
 }
 
 fn inverse(it: &mut Reader) -> Expr {

@@ -70,8 +70,11 @@ fn address(it: &mut Reader) -> Expr {
 fn include(it: &mut Reader) -> Expr {
     let (site, tag) = (it.site(), it.tag);
     let quoted = it.string();
-    let is_jekyll = quoted.is_none();
+    let is_bare = quoted.is_none();
     let name = quoted.unwrap_or_else(|| bare_name(it));
+    // LiquidJS can take either kind of name with either kind of arguments.
+    let mark = it.rest.chars().find(|char| ":=".contains(*char));
+    let is_jekyll = mark.map_or(is_bare && it.is_done(), |mark| mark == '=');
     let is_for_each = it.is_at("for");
     let mut fields = Vec::new();
     if it.eat("with") || it.eat("for") {

@@ -82,10 +82,7 @@ fn method<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Option<Value<'a>> {
     }
     let pages = lists::some(vm, call.at(0));
     Some(match call.name {
-        "ByWeight" => {
-            let weight = vm.computed("weight", 0);
-            lists::sorted(vm, call.at(0), weight)
-        }
+        "ByWeight" => objects::by_weight(vm, call.at(0)),
         "Reverse" | "Limit" | "Related" => pages,
         name if name.starts_with("By") => pages,
         name if name.starts_with("GroupBy") => {

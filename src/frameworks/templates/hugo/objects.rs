@@ -2,7 +2,7 @@
 
 use super::super::{Site, data, lists, nesting, runtime};
 use super::{CONFIGS, Page, context, layers, layout};
-use crate::eval::{Evaluator, Sink, Value};
+use crate::eval::{Evaluator, Sink, Times, UseKind, Value};
 use crate::ir::FileId;
 use crate::project::{is_language_tag, stem_of};
 
@@ -148,7 +148,8 @@ pub(super) fn page<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, page: Page<'a>) -
             if is_home && !page.has_file { setting(vm, site, "title") } else { Value::State };
         let title = if page.has_file { title } else { made };
         let or = |first, second| vm.lazy(move |vm| vm.or_default(first, second));
-        let (link, summary) = (or(link, title), or(summary, Value::State));
+        let content = vm.lazy(move |vm| content(vm, site, page));
+        let (link, summary) = (or(link, title), or(summary, runtime::excerpt(vm, content)));
         let section = vm.computed(page.section(), 0);
         let default_kind =
             vm.computed(if page.section().is_empty() { "page" } else { page.section() }, 0);
@@ -166,13 +167,12 @@ pub(super) fn page<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, page: Page<'a>) -
             },
             0,
         );
-        let content = vm.lazy(move |vm| content(vm, site, page));
         let fields = [
             ("Title", title),
             ("LinkTitle", link),
             ("Name", title),
             ("Description", description),
-            ("Summary", summary),
+            ("Summary", vm.constant(summary)),
             ("Type", kind),
             ("Layout", layout),
             ("Weight", weight),
@@ -407,6 +407,33 @@ fn menu<'a>(
         ];
         own.push(vm.extended(*entry, &made));
     }
-    let weight = vm.computed("weight", 0);
-    lists::sorted(vm, vm.list(own), weight)
+    by_weight(vm, vm.list(own))
+}
+
+/// Menu entries by their weights, with those that have none last, and then by their names.
+pub(super) fn by_weight<'a>(vm: &mut Evaluator<'a>, list: Value<'a>) -> Value<'a> {
+    let Value::List(items) = vm.force(list) else { return lists::some(vm, list) };
+    let mut ranked = Vec::new();
+    for item in items {
+        if item.times == Times::Many {
+            return vm.shuffled(items);
+        }
+        let [weight, name] = ["weight", "name"].map(|key| lists::field(vm, item.value, key));
+        let weight = match vm.force(weight) {
+            Value::Number(0.0, _) | Value::Null => i64::MAX,
+            Value::Number(weight, _) => weight as i64,
+            _ => return vm.shuffled(items),
+        };
+        ranked.push(((weight, vm.known(name).map(str::to_lowercase)), name, *item));
+    }
+    ranked.sort_by(|one, other| one.0.cmp(&other.0));
+    for peers in ranked.chunk_by(|one, other| one.0.0 == other.0.0).filter(|peers| peers.len() > 1)
+    {
+        if peers[0].0.1.is_none() || peers.windows(2).any(|pair| pair[0].0 == pair[1].0) {
+            return vm.shuffled(items);
+        }
+        let taint = peers.iter().fold(0, |taint, (_, name, _)| taint | vm.taint(*name));
+        vm.note(taint, UseKind::Inspected);
+    }
+    Value::List(vm.slice(&ranked.into_iter().map(|(.., item)| item).collect::<Vec<_>>()))
 }
