@@ -64,7 +64,7 @@ assumptions! {
         Wrapper = "a package's wrapper renders the component that it is given",
         GivesBack = "a router, a store or a slot gives back the data that it was given",
         Theme = "a site's theme shows its settings and its pages' titles",
-        Handed = "a build hands a template its front matter and the project's files of data",
+        Handed = "a build or a server hands a template the data that is written for it",
         Closed = "a branch or a round of a template closes just the tags that it opens",
         Rendered = "markup that no page is known to lead to is on this page",
         SpelledOut = "a text that the source spells out there is not an equal one from elsewhere",

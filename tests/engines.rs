@@ -70,6 +70,58 @@ fn jinja() {
 }
 
 #[test]
+#[ignore = "needs Debian's python3-jinja2"]
+fn messages_in_jinja() {
+    check(&Engine {
+        places: &[
+            MARKUP,
+            "<p id=\"ID\">{% trans %}OLD{% endtrans %}</p>",
+            "<p id=\"ID\">{{ _('OLD') }}</p>",
+        ],
+        command: &[
+            "/usr/bin/python3",
+            "-c",
+            "import jinja2; e = jinja2.Environment(autoescape=True, extensions=['jinja2.ext.i18n']); \
+             e.install_null_translations(newstyle=True); print(e.from_string(open('templates/index.html').read()).render())",
+        ],
+        ..JINJA
+    });
+}
+
+#[test]
+#[ignore = "needs Debian's python3-django and gettext"]
+fn messages_in_django() {
+    check(&Engine {
+        files: &[
+            ("manage.py", ""),
+            ("templates/index.html", "{% load i18n %}<body>PLACES</body>"),
+            (
+                "locale/fr/LC_MESSAGES/django.po",
+                "msgid \"\"\nmsgstr \"Content-Type: text/plain; charset=UTF-8\\n\"\nDATA",
+            ),
+        ],
+        places: &[
+            MARKUP,
+            "<p id=\"ID\">{% translate 'OLD' %}</p>",
+            "<p id=\"ID\">{% blocktranslate %}OLD{% endblocktranslate %}</p>",
+            "<p id=\"ID\">{% translate 'ID' %}</p>",
+            "<p id=\"ID\">{% blocktranslate %}ID{% endblocktranslate %}</p>",
+        ],
+        datum: "\nmsgid \"ID\"\nmsgstr \"OLD\"\n",
+        command: &[
+            "/usr/bin/python3",
+            "-c",
+            "import django, os; from django.conf import settings; from django.template import *; \
+             assert not os.system('cd locale/fr/LC_MESSAGES && msgfmt -o django.mo django.po'); \
+             settings.configure(LANGUAGE_CODE='fr', LOCALE_PATHS=['locale']); django.setup(); \
+             engine = Engine(dirs=['templates'], libraries={'i18n': 'django.templatetags.i18n'}); \
+             print(engine.get_template('index.html').render(Context()))",
+        ],
+        output: None,
+    });
+}
+
+#[test]
 #[ignore = "needs Debian's python3-django"]
 fn django() {
     check(&Engine {

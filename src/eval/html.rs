@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Evaluator;
 use super::uses::Sink;
-use super::value::{Entry, Item, Times, Value};
+use super::value::{Entry, Item, Piece, Times, Value};
 use crate::ir::CHILDREN;
 use crate::lower::markdown;
 use crate::lower::markup::scan;
@@ -139,6 +139,20 @@ impl<'a> Evaluator<'a> {
         Value::List(self.slice(&views))
     }
 
+    /// `piece`, watched only for the edits that change the attribute at `value`. A new text in
+    /// `[Tea](/tea)` leaves the address as it is.
+    fn where_changed(&self, piece: &'a Piece<'a>, value: &Range<usize>) -> &'a Piece<'a> {
+        let quoted = value.start.checked_sub(1).and_then(|at| piece.text.get(at..value.end + 1));
+        let (Some(quoted), Some(literal), 1..) = (quoted, piece.literal(), piece.taint) else {
+            return piece;
+        };
+        let count = |text: &str| text.matches(quoted).count();
+        let is_kept = |new: &str| (1..=count(new)).contains(&count(&literal.value));
+        let kept = self.new_texts(piece.taint).into_iter().filter(|(_, new)| is_kept(new));
+        let taint = kept.fold(piece.taint, |taint, (bit, _)| taint & !bit);
+        self.alloc(Piece { taint, ..piece.clone() })
+    }
+
     /// The parts that `range` of the string is made of.
     fn html_parts(&mut self, range: &Range<usize>, form: Form, flat: &Flat<'a>) -> Vec<Item<'a>> {
         let first = flat.parts.partition_point(|(part, _)| part.end <= range.start);
@@ -152,6 +166,10 @@ impl<'a> Evaluator<'a> {
                 let own =
                     range.start.max(part.start) - part.start..range.end.min(part.end) - part.start;
                 let form = piece.literal().map_or(form, |literal| form.within(literal.form));
+                let piece = match form {
+                    Form::Attribute(..) => self.where_changed(piece, &own),
+                    _ => piece,
+                };
                 self.part(piece, own, form).once()
             }
             (value, times) if matches!(form, Form::Markup(_)) => {

@@ -57,7 +57,10 @@ impl<'a> Showing<'_, 'a> {
     pub fn may_be_given(self, is_written_there: bool) -> bool {
         let Self::Traced(way) = self else { return is_written_there };
         let has = |assumption| way.assumed.has(assumption);
-        has(Assumption::Theme) || has(Assumption::GivesBack) || (is_written_there && way.is_guess())
+        has(Assumption::Theme)
+            || has(Assumption::Handed)
+            || has(Assumption::GivesBack)
+            || (is_written_there && way.is_guess())
     }
 
     /// Whether `sink` may be the very way to the page of a text that reading does not see shown.

@@ -1,12 +1,11 @@
 //! What the builds of gulp, Vite, Panini and their like have in common: a page for each template,
 //! which sees its front matter and the files in a folder of data.
 
-use super::{Site, data, routes, runtime, unhosted};
+use super::{Site, data, routes, unhosted};
 use crate::eval::{Evaluator, Value};
 use crate::ground::Assumption;
 use crate::ir::FileId;
 use crate::lower::Language;
-use crate::lower::template::{SCOPE, SECTIONS, TEXT};
 use crate::project::{folder_of, stem_of};
 use crate::text::Syntax;
 
@@ -105,20 +104,7 @@ pub(super) fn page<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) -> 
     let own = data::front_matter(vm, file);
     let general = site.renderer.variables(vm, site);
     let scope = vm.merged(&[general, vm.assume(Assumption::Handed, own)]);
-    let rendered = runtime::render(vm, file, scope, Value::Null);
-    let content = vm.member(rendered, TEXT);
     let name = vm.path(own, &["layout"]);
     let name = vm.known(name).or(site.project.depends_on(file, "panini").then_some("default"));
-    let Some(name) = name else { return content };
-    let name = format!("layouts/{}", name.trim_start_matches("layouts/"));
-    let [layout] = unhosted::nearest(site, "layout", &name, file)[..] else {
-        return runtime::wrapped(vm, content);
-    };
-    // Handlebars gets it as a partial.
-    let sections = vm.path(rendered, &[SCOPE, SECTIONS]);
-    let sections = vm.extended(sections, &[("body", vm.constant(content))]);
-    let marked = runtime::safe(vm, content);
-    let fields =
-        [("body", marked), ("content", marked), ("contents", marked), (SECTIONS, sections)];
-    runtime::text_of(vm, layout, vm.extended(scope, &fields))
+    unhosted::in_layout(vm, site, file, scope, name)
 }

@@ -1,11 +1,11 @@
 //! Express and Sails, with any engine for their views.
 
 use super::routes::{self, Routes};
-use super::{Renderer, Site, data, runtime, unhosted};
+use super::{Renderer, Site, data, unhosted};
 use crate::eval::{Evaluator, Value};
+use crate::ground::Assumption;
 use crate::ir::{Expr, FileId};
 use crate::lower::Language;
-use crate::lower::template::{LAYOUT, SCOPE, SECTIONS, TEXT};
 use crate::project::{Project, stem_of};
 use crate::text::Syntax;
 
@@ -44,7 +44,7 @@ impl Renderer for Express {
     }
 
     fn is_page(&self, site: Site, file: FileId) -> bool {
-        site.is_template(file) && !unhosted::is_part(site.path(file)) && !is_layout(site, file)
+        unhosted::is_page(site, file)
     }
 
     fn find(&self, site: Site, kind: &str, name: &str, from: FileId) -> Vec<FileId> {
@@ -82,20 +82,7 @@ impl Renderer for Express {
     fn page<'a>(&self, vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) -> Value<'a> {
         let locals = locals(vm, site, file);
         let variables = vm.merged(&[unhosted::variables(vm), locals]);
-        let rendered = runtime::render(vm, file, variables, Value::Null);
-        let body = vm.member(rendered, TEXT);
-        let [asked, sections] = [LAYOUT, SECTIONS].map(|name| vm.path(rendered, &[SCOPE, name]));
-        // Which layout a view gets is up to the server, unless it is a whole document.
-        let layouts = match vm.known(asked) {
-            Some(name) => self.find(site, "layout", name, file),
-            None if vm.spellings(body).iter().any(|text| text.contains("<body")) => Vec::new(),
-            None => site.templates().filter(|layout| is_layout(site, *layout)).collect(),
-        };
-        let marked = runtime::safe(vm, body);
-        let scope = vm.extended(variables, &[("body", marked), (SECTIONS, sections)]);
-        let pages: Vec<_> =
-            layouts.into_iter().map(|layout| runtime::text_of(vm, layout, scope)).collect();
-        if pages.is_empty() { body } else { vm.either(pages) }
+        unhosted::in_layout(vm, site, file, variables, None)
     }
 
     fn note_uses<'a>(&self, vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) {
@@ -155,19 +142,8 @@ fn locals<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, view: FileId) -> Value<'a>
             given.push(locals.map_or(Value::Null, |locals| vm.eval(locals, scope)));
         }
     }
-    vm.either(given)
-}
-
-/// Whether the view is a document that shows another as its `body`.
-fn is_layout(site: Site, file: FileId) -> bool {
-    let text = site.text(file);
-    let shows_body = |mark: &&str| {
-        text.split(mark)
-            .skip(1)
-            .any(|rest| rest.trim_start().split([' ', '%', '}', '-']).next() == Some("body"))
-    };
-    (text.contains("<body") || site.path(file).contains("layout"))
-        && ["<%-", "{{{"].iter().any(shows_body)
+    let given = vm.either(given);
+    vm.assume(Assumption::Handed, given)
 }
 
 /// `'GET /faq': { action: 'view-faq' }`, or the same with a `view`.

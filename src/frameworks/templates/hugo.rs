@@ -1,6 +1,7 @@
 //! Hugo: its pages, their layouts and their addresses.
 
 mod functions;
+mod menus;
 mod objects;
 
 use super::runtime::{self, Call};

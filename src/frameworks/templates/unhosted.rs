@@ -1,10 +1,10 @@
 //! Templates of which the project does not say what renders them.
 
-use super::{Renderer, Site, built, data};
+use super::{Renderer, Site, built, data, runtime};
 use crate::eval::{Evaluator, Value};
 use crate::ir::FileId;
 use crate::lower::Language;
-use crate::lower::template::{DOT, LAYOUT, ROOT, SECTIONS};
+use crate::lower::template::{DOT, LAYOUT, ROOT, SCOPE, SECTIONS, TEXT};
 use crate::project::{Project, folder_of, folders_above, join};
 use crate::text::Syntax;
 
@@ -42,7 +42,7 @@ impl Renderer for Unhosted {
     }
 
     fn is_page(&self, site: Site, file: FileId) -> bool {
-        site.is_template(file) && !is_part(site.path(file))
+        is_page(site, file)
     }
 
     fn find(&self, site: Site, kind: &str, name: &str, from: FileId) -> Vec<FileId> {
@@ -76,10 +76,58 @@ impl Renderer for Unhosted {
     }
 }
 
-/// Whether the template lies where those do that are on the pages of others.
-pub(super) fn is_part(path: &str) -> bool {
-    const FOLDERS: [&str; 4] = ["partials", "layouts", "includes", "macros"];
-    folder_of(path).split('/').any(|folder| FOLDERS.contains(&folder.trim_start_matches('_')))
+/// Whether the file is a template that is not just a part of the pages of others.
+pub(super) fn is_page(site: Site, file: FileId) -> bool {
+    const PARTS: [&str; 6] = ["partials", "partial", "layouts", "includes", "macros", "components"];
+    let mut folders = folder_of(site.path(file)).split('/');
+    site.is_template(file)
+        && !folders.any(|folder| PARTS.contains(&folder.trim_start_matches('_')))
+        && !is_layout(site, file)
+}
+
+/// Whether the view is a document that shows another as its `body`.
+fn is_layout(site: Site, file: FileId) -> bool {
+    let text = site.text(file);
+    let shows_body = |mark: &&str| {
+        text.split(mark)
+            .skip(1)
+            .any(|rest| rest.trim_start().split([' ', '%', '}', '-']).next() == Some("body"))
+    };
+    (text.contains("<body") || site.path(file).contains("layout"))
+        && ["<%-", "{{{"].iter().any(shows_body)
+}
+
+/// A view inside the layout that it asks for, or else the one called `named`, or else any.
+pub(super) fn in_layout<'a>(
+    vm: &mut Evaluator<'a>,
+    site: Site<'a>,
+    file: FileId,
+    variables: Value<'a>,
+    named: Option<&str>,
+) -> Value<'a> {
+    let rendered = runtime::render(vm, file, variables, Value::Null);
+    let body = vm.member(rendered, TEXT);
+    let [asked, sections] = [LAYOUT, SECTIONS].map(|name| vm.path(rendered, &[SCOPE, name]));
+    let name = vm.known(asked).or(named);
+    let layouts = match name {
+        Some(name) => [format!("layouts/{name}"), name.to_owned()]
+            .iter()
+            .map(|name| nearest(site, "layout", name, file))
+            .find(|found| !found.is_empty())
+            .unwrap_or_default(),
+        None if vm.spellings(body).iter().any(|text| text.contains("<body")) => Vec::new(),
+        None => site.templates().filter(|layout| is_layout(site, *layout)).collect(),
+    };
+    if layouts.is_empty() {
+        return if name.is_some() { runtime::wrapped(vm, body) } else { body };
+    }
+    // Panini has the body as a partial.
+    let sections = vm.extended(sections, &[("body", vm.constant(body))]);
+    let body = runtime::safe(vm, body);
+    let fields = [("body", body), ("content", body), ("contents", body), (SECTIONS, sections)];
+    let scope = vm.extended(variables, &fields);
+    let pages: Vec<_> = layouts.into_iter().map(|file| runtime::text_of(vm, file, scope)).collect();
+    vm.either(pages)
 }
 
 /// All is unknown, but for what the lowerers keep among the variables.

@@ -2,7 +2,7 @@
 
 use super::super::runtime::{self, Call, call_helper};
 use super::super::{Site, data, filters, lists, nesting};
-use super::{context, layers, objects};
+use super::{context, layers, menus, objects};
 use crate::eval::{Arguments, Evaluator, Piece, UseKind, Value};
 use crate::ir::{CHILDREN, FileId};
 use crate::lower::template::DOT;
@@ -82,7 +82,7 @@ fn method<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Option<Value<'a>> {
     }
     let pages = lists::some(vm, call.at(0));
     Some(match call.name {
-        "ByWeight" => objects::by_weight(vm, call.at(0)),
+        "ByWeight" => menus::by_weight(vm, call.at(0)),
         "Reverse" | "Limit" | "Related" => pages,
         name if name.starts_with("By") => pages,
         name if name.starts_with("GroupBy") => {

@@ -1,8 +1,9 @@
 //! What Hugo's templates see: the site, its pages and its menus.
 
 use super::super::{Site, data, lists, nesting, runtime};
+use super::menus::menus;
 use super::{CONFIGS, Page, context, layers, layout};
-use crate::eval::{Evaluator, Sink, Times, UseKind, Value};
+use crate::eval::{Evaluator, Value};
 use crate::ir::FileId;
 use crate::project::{is_language_tag, stem_of};
 
@@ -23,6 +24,7 @@ fn config<'a>(
         let value = data::value_of(vm, file);
         match (key, own) {
             ("languages", _) if own == language => special.push(value),
+            ("hugo" | "config", "") => general.push(value),
             (_, "") => general.push(vm.object(&[(key, value)])),
             _ if own == language => special.push(vm.object(&[(key, value)])),
             _ => {}
@@ -48,6 +50,13 @@ pub(super) fn language<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> &'a str {
         lists::field(vm, general, "defaultContentLanguage")
     });
     vm.known(language).unwrap_or("en")
+}
+
+fn language_object<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a> {
+    let code = language(vm, site);
+    let code = vm.computed(code, 0);
+    let [name, params] = ["languageName", "params"].map(|name| setting(vm, site, name));
+    vm.extended(Value::State, &[("Lang", code), ("LanguageName", name), ("Params", params)])
 }
 
 /// A setting of the site. One that is a table is merged with those of its themes.
@@ -215,6 +224,14 @@ pub(super) fn other_page<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a
             ("Site", vm.lazy(move |vm| site_object(vm, site))),
             ("Paginator", vm.extended(Value::State, &[("Pages", all)])),
             ("Paginate", paginate),
+            ("Language", vm.lazy(move |vm| language_object(vm, site))),
+            (
+                "Lang",
+                vm.lazy(move |vm| {
+                    let own = language_object(vm, site);
+                    vm.member(own, "Lang")
+                }),
+            ),
             (
                 "GetPage",
                 vm.native(move |vm, arguments| named_page(vm, site, arguments.0.last().copied())),
@@ -322,6 +339,7 @@ pub(super) fn site_object<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'
             page(vm, site, own.unwrap_or(Page::list("")))
         });
         fields.extend([
+            ("Language", vm.lazy(move |vm| language_object(vm, site))),
             ("Data", files),
             ("Menus", vm.lazy(move |vm| menus(vm, site))),
             ("Home", home),
@@ -336,104 +354,4 @@ pub(super) fn site_object<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'
         ]);
         vm.extended(Value::State, &fields)
     })
-}
-
-/// The menus in the settings, with the pages that add themselves to them.
-fn menus<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a> {
-    let mut entries: Vec<(&str, Value)> = Vec::new();
-    for key in ["menu", "menus"] {
-        let declared = setting(vm, site, key);
-        for (menu, _) in vm.fields(declared).known {
-            entries.extend(vm.items(menu.value).iter().map(|entry| (menu.name, entry.value)));
-        }
-        for own in pages(vm, site) {
-            let data = params(vm, own);
-            let joined = vm.path(data, &[key]);
-            if let Value::Null = joined {
-                continue;
-            }
-            let object = page(vm, site, own);
-            let made = [("name", "LinkTitle"), ("weight", "Weight")]
-                .map(|(name, field)| (name, vm.member(object, field)));
-            let made = vm.object(&made);
-            let names = vm.call_method(vm.list([]), "concat", &[joined]);
-            let names: Vec<_> =
-                vm.items(names).iter().filter_map(|name| vm.known(name.value)).collect();
-            entries.extend(names.into_iter().map(|name| (name, made)));
-            if let Value::Object(_) = joined {
-                let menus = vm.fields(joined).known;
-                entries.extend(
-                    menus.iter().map(|(menu, _)| (menu.name, vm.merged(&[made, menu.value]))),
-                );
-            }
-        }
-    }
-    let entries = vm.slice(&entries);
-    let menus: Vec<_> = entries
-        .iter()
-        .map(|(name, _)| (*name, vm.lazy(move |vm| menu(vm, entries, name, Value::Null))))
-        .collect();
-    vm.object(&menus)
-}
-
-/// The entries of the menu `name` below `parent`.
-fn menu<'a>(
-    vm: &mut Evaluator<'a>,
-    entries: &'a [(&'a str, Value<'a>)],
-    name: &'a str,
-    parent: Value<'a>,
-) -> Value<'a> {
-    let mut own = Vec::new();
-    for (_, entry) in entries.iter().filter(|(menu, _)| *menu == name) {
-        let [above, identifier, label] =
-            ["parent", "identifier", "name"].map(|key| lists::field(vm, *entry, key));
-        if vm.equal(above, parent) == Some(false) {
-            continue;
-        }
-        vm.note_sink(above, Sink::Lookup);
-        let key = vm.or_default(identifier, label);
-        let children = vm.lazy(move |vm| {
-            if let Value::Null = vm.force(key) { vm.list([]) } else { menu(vm, entries, name, key) }
-        });
-        let has_children = vm.native(move |vm, _| {
-            let children = vm.force(children);
-            Value::from_truth(lists::is_filled(vm, children))
-        });
-        let made = [
-            ("Children", vm.constant(children)),
-            ("HasChildren", has_children),
-            ("URL", Value::State),
-            ("Page", Value::State),
-        ];
-        own.push(vm.extended(*entry, &made));
-    }
-    by_weight(vm, vm.list(own))
-}
-
-/// Menu entries by their weights, with those that have none last, and then by their names.
-pub(super) fn by_weight<'a>(vm: &mut Evaluator<'a>, list: Value<'a>) -> Value<'a> {
-    let Value::List(items) = vm.force(list) else { return lists::some(vm, list) };
-    let mut ranked = Vec::new();
-    for item in items {
-        if item.times == Times::Many {
-            return vm.shuffled(items);
-        }
-        let [weight, name] = ["weight", "name"].map(|key| lists::field(vm, item.value, key));
-        let weight = match vm.force(weight) {
-            Value::Number(0.0, _) | Value::Null => i64::MAX,
-            Value::Number(weight, _) => weight as i64,
-            _ => return vm.shuffled(items),
-        };
-        ranked.push(((weight, vm.known(name).map(str::to_lowercase)), name, *item));
-    }
-    ranked.sort_by(|one, other| one.0.cmp(&other.0));
-    for peers in ranked.chunk_by(|one, other| one.0.0 == other.0.0).filter(|peers| peers.len() > 1)
-    {
-        if peers[0].0.1.is_none() || peers.windows(2).any(|pair| pair[0].0 == pair[1].0) {
-            return vm.shuffled(items);
-        }
-        let taint = peers.iter().fold(0, |taint, (_, name, _)| taint | vm.taint(*name));
-        vm.note(taint, UseKind::Inspected);
-    }
-    Value::List(vm.slice(&ranked.into_iter().map(|(.., item)| item).collect::<Vec<_>>()))
 }
