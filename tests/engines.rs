@@ -341,6 +341,57 @@ fn blade() {
     });
 }
 
+const ANGULAR: Engine = Engine {
+    files: &[
+        ("angular.json", "{}"),
+        (
+            "app.ts",
+            "import { Component } from '@angular/core';\n@Component({ templateUrl: './app.html' })\nclass App {}",
+        ),
+        ("app.html", "PLACES"),
+        SAYS,
+    ],
+    places: &[
+        MARKUP,
+        "@if (true) {<p id=\"ID\">OLD{{ '' }}</p>}",
+        "<p id=\"ID\">{{ 'OLD' }}</p>",
+        "<p id=\"ID\" says=\"OLD\"></p>",
+        "<p id=\"ID\" [says]=\"'OLD'\"></p>",
+    ],
+    datum: "",
+    command: &["node", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/engines/angular.mjs")],
+    output: None,
+};
+
+/// A component that shows its input.
+const SAYS: (&str, &str) = (
+    "says.ts",
+    "import { Component, input } from '@angular/core';
+    @Component({ selector: '[says]', template: '{{ says() }}' }) class Says { says = input(''); }",
+);
+
+#[test]
+#[ignore = "needs the packages in tests/fixtures/engines"]
+fn angular() {
+    check(&ANGULAR);
+}
+
+#[test]
+#[ignore = "needs the packages in tests/fixtures/engines"]
+fn angular_in_a_script() {
+    check(&Engine {
+        files: &[
+            ("angular.json", "{}"),
+            (
+                "app.ts",
+                "import { Component } from '@angular/core';\n@Component({ template: `PLACES` })\nclass App {}",
+            ),
+            SAYS,
+        ],
+        ..ANGULAR
+    });
+}
+
 /// One text in one place.
 struct Trial {
     id: String,

@@ -51,6 +51,7 @@ impl<'a> Evaluator<'a> {
             "querySelector" | "closest" if let Some(element) = self.dom_call(name, arguments) => {
                 return element;
             }
+            _ if let Some(result) = self.stream_method(receiver, name, arguments) => return result,
             _ => {}
         }
         let receiver = self.with_stand_ins(receiver);
@@ -121,6 +122,22 @@ impl<'a> Evaluator<'a> {
             }
             _ => function,
         })
+    }
+
+    /// Calls a function that is written apart from `scope` as if it stood there, as a component's
+    /// template may.
+    pub fn call_in(
+        &mut self,
+        scope: &'a Scope<'a>,
+        function: Value<'a>,
+        arguments: &[Value<'a>],
+    ) -> Value<'a> {
+        let Value::Closure(closure) = self.force(function) else { return Value::UNKNOWN };
+        self.agenda.note_called(closure);
+        let (function, mut results) = (closure.function, Vec::new());
+        let scope = self.enter(&function.body, scope, &function.params, arguments);
+        self.run(&function.body, scope, &mut results);
+        self.either(results)
     }
 
     fn call_closure(&mut self, closure: &'a Closure<'a>, arguments: &[Value<'a>]) -> Value<'a> {

@@ -71,9 +71,9 @@ impl<'a> Evaluator<'a> {
             self.note_attribute_write(owner, name.unwrap_or_default(), last);
         } else if let Some(write) = Mutation::to(
             object,
-            if matches!(method, "set" | "setState") { Change::Set } else { Change::Push },
+            if matches!(method, "set" | "next" | "setState") { Change::Set } else { Change::Push },
             &[],
-        ) && matches!(method, "push" | "unshift" | "add" | "set" | "setState")
+        ) && matches!(method, "push" | "unshift" | "add" | "set" | "next" | "setState")
             && scope.find(write.variable).is_some()
         {
             self.note_write(&write, last, scope);

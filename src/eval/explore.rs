@@ -318,6 +318,13 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The same for a value whose functions may give a watched literal.
+    pub fn note_leak_through(&mut self, file: FileId, value: Value<'a>) {
+        if self.value_may_reach(value) {
+            self.agenda.add_leak(file);
+        }
+    }
+
     /// What a function gave that nothing called: perhaps a view, or a string of HTML.
     fn add_result(&mut self, result: Value<'a>) {
         for option in self.options(result) {

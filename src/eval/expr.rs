@@ -51,7 +51,12 @@ impl<'a> Evaluator<'a> {
             Kind::Member(object, key) => {
                 let object = self.eval(object, scope);
                 let member = self.keyed(object, key, scope);
-                if key.text().is_some_and(|name| self.is_assigned_field(scope.file, name)) {
+                if key.text().is_some_and(|name| {
+                    // A template in a file of its own runs in the scope of its component.
+                    self.is_assigned_field(scope.file, name)
+                        || (expr.site.file != scope.file
+                            && self.is_assigned_field(expr.site.file, name))
+                }) {
                     self.changing(member)
                 } else {
                     member

@@ -32,6 +32,7 @@ mod root;
 mod scope;
 mod selector;
 mod state;
+mod streams;
 mod string;
 mod traits;
 mod uses;

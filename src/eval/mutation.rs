@@ -8,7 +8,7 @@ use super::value::{Entry, Item, Times, Value};
 use super::writes::{Change, Mutation, Step};
 use super::{Evaluator, Frame, Pace, Scope};
 use crate::ground::Assumption;
-use crate::ir::{Expr, Function, Key, Kind, Operator, Stmt, each_in_block};
+use crate::ir::{Expr, Function, Key, Kind, Operator, Property, Stmt, each_in_block};
 
 /// One variable, part of the way through its writes.
 struct Seeker<'a> {
@@ -218,15 +218,23 @@ impl<'a> Evaluator<'a> {
         };
         if let Kind::Call(callee, arguments) = &expr.kind
             && let Kind::Member(receiver, Key::Name(method)) = &callee.kind
-            && let Some(Kind::Function(function)) = arguments.first().map(|first| &first.kind)
-            && matches!(&**method, "forEach" | "map" | "then")
+            && let Some(Kind::Function(function)) =
+                arguments.first().map(|first| &first.field("next").unwrap_or(first).kind)
+            && matches!(&**method, "forEach" | "map" | "then" | "subscribe")
         {
             let value = self.eval(receiver, scope);
             match &**method {
-                "then" => seek_call(self, function, value.times(Times::Maybe), deferred),
+                "then" | "subscribe" => {
+                    seek_call(self, function, value.times(Times::Maybe), deferred)
+                }
                 _ => {
                     self.items(value).iter().for_each(|item| seek_call(self, function, *item, when))
                 }
+            }
+            let handlers =
+                arguments[0].properties().iter().filter(|own| own.name() != Some("next"));
+            for other in handlers.map(Property::value).chain(&arguments[1..]) {
+                self.seek_expr(seeker, other, scope, when);
             }
             return self.seek_expr(seeker, receiver, scope, when);
         }

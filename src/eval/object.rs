@@ -268,7 +268,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The list of `make(key, value)` for each field.
-    pub(super) fn map_fields(
+    pub fn map_fields(
         &mut self,
         object: Value<'a>,
         make: impl Fn(&mut Self, Value<'a>, Value<'a>) -> Value<'a>,

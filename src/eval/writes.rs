@@ -88,7 +88,7 @@ impl<'a> Mutation<'a> {
             ("unshift" | "splice" | "sort" | "reverse" | "shift" | "pop", _) => {
                 Self::to(object, Change::Disturb, if method == "unshift" { values } else { &[] })
             }
-            ("set" | "update", [_]) => Self::to(object, Change::Set, values),
+            ("set" | "update" | "next", [_]) => Self::to(object, Change::Set, values),
             ("set", [key, value]) => {
                 below(Step::Computed(key), Change::Set, slice::from_ref(value))
             }

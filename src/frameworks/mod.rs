@@ -1,5 +1,6 @@
 //! What copyback knows of frameworks and libraries: a file and a line of the table for each.
 
+mod angular;
 mod astro;
 mod bundler;
 mod catalogs;
@@ -22,6 +23,7 @@ mod react;
 mod react_intl;
 mod react_router;
 mod routing;
+mod rxjs;
 mod solid;
 mod stores;
 mod styling;
@@ -52,6 +54,8 @@ pub(crate) const ALL: &[&dyn Framework] = &[
     &svelte_i18n::SvelteI18n,
     &paraglide::Paraglide,
     &docusaurus_translate::Translate,
+    &angular::NgxTranslate,
+    &angular::Transloco,
     &gettext::InPhoenix,
     // Routers.
     &next::Next,
@@ -63,6 +67,7 @@ pub(crate) const ALL: &[&dyn Framework] = &[
     &react_router::ReactRouter,
     &tanstack_router::TanStackRouter,
     &vue_router::VueRouter,
+    &angular::Angular,
     &head::HeadManagers,
     // Views, state and kits.
     &react::React,
@@ -73,6 +78,7 @@ pub(crate) const ALL: &[&dyn Framework] = &[
     &stores::Jotai,
     &stores::Pinia,
     &stores::Central,
+    &rxjs::RxJs,
     &queries::Queries,
     &styling::Classes,
     &styling::Motion,

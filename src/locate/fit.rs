@@ -154,7 +154,7 @@ fn is_same(class: &str, seen: &str) -> bool {
 
 /// Whether a compiler adds such a class to scope a component's styles.
 fn is_generated(class: &str) -> bool {
-    const PREFIXES: [&str; 5] = ["svelte-", "astro-", "jsx-", "css-", "sc-"];
+    const PREFIXES: [&str; 6] = ["ng-", "svelte-", "astro-", "jsx-", "css-", "sc-"];
     PREFIXES.iter().any(|prefix| class.starts_with(prefix))
         || (class.starts_with("s-") && class.len() > 8)
 }

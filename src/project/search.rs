@@ -277,12 +277,12 @@ fn short_name(specifier: &str) -> &str {
     name.split(['.', '?']).next().unwrap_or_default()
 }
 
-/// Finds the quoted text after `from`, `import`, `require` and `src=`.
-struct Specifiers([memmem::Finder<'static>; 4]);
+/// Finds the quoted text after `from`, `import`, `require`, `src=` and `templateUrl:`.
+struct Specifiers([memmem::Finder<'static>; 5]);
 
 impl Specifiers {
     fn new() -> Self {
-        Self(["from", "import", "require", "src="].map(Finder::new))
+        Self(["from", "import", "require", "src=", "templateUrl:"].map(Finder::new))
     }
 
     fn of<'b>(&self, bytes: &'b [u8]) -> impl Iterator<Item = &'b str> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::entities::{self, Entities};
 use super::markdown::{Feature, Features};
-use super::{Dialect, Form, Host, Scalar, catalog, is_space, message, template};
+use super::{Dialect, Form, Host, Scalar, angular, catalog, is_space, message, template};
 
 /// A text with its offset map.
 pub(crate) struct Decoded {
@@ -81,6 +81,12 @@ fn special_unit(form: Form, raw: &str, at: usize) -> Option<(usize, String)> {
         Form::Attribute(Dialect::Jsx, _) => {
             entities::leading(rest, Entities::Jsx).or_else(line_end)
         }
+        Form::Markup(Dialect::Angular(inline)) | Form::Attribute(Dialect::Angular(inline), _) => {
+            angular::markup_unit(inline, rest).or_else(line_end)
+        }
+        Form::String(_, Host::Angular { inline, .. }) => {
+            angular::string_unit(inline, rest).or_else(line_end)
+        }
         Form::Markup(_) => entities::leading(rest, Entities::Text).or_else(line_end),
         Form::Attribute(..) => entities::leading(rest, Entities::Attribute).or_else(line_end),
         Form::String(_, host) | Form::TemplatePart(host) => {
@@ -153,7 +159,7 @@ fn yaml_backslash(rest: &str) -> Option<(usize, String)> {
 }
 
 /// A JavaScript escape, of which JSON's are a subset.
-fn backslash(rest: &str) -> Option<(usize, String)> {
+pub(super) fn backslash(rest: &str) -> Option<(usize, String)> {
     let next = rest.strip_prefix('\\')?.chars().next()?;
     let (length, char) = match next {
         '\r' if rest[2..].starts_with('\n') => return Some((3, String::new())),

@@ -69,6 +69,7 @@ pub(crate) fn escaped(form: Form, text: &str) -> Option<String> {
 pub(crate) fn string_literal(text: &str, preferred: char, host: Host) -> Option<String> {
     let allowed = |quote: &char| match host {
         Host::Directive(outer) => *quote != outer,
+        Host::Angular { inline, outer } => ![inline, outer, Some('`')].contains(&Some(*quote)),
         Host::Elixir | Host::Json => *quote == '"',
         Host::Name => *quote != '`',
         _ => true,
@@ -104,13 +105,14 @@ fn respell_whole(form: Form, raw: &str, range: Range<usize>, wanted: &str) -> Op
         }
         Form::Attribute(dialect, quote) => {
             let quoted = |quote: char| {
+                (dialect != Dialect::Angular(Some(quote))).then_some(())?;
                 let spelled = escape(Form::Attribute(dialect, Some(quote)), wanted, "")?;
                 Some(format!("{quote}{spelled}{quote}"))
             };
             let verbatim =
                 ['"', '\''].into_iter().filter_map(quoted).find(|text| text.contains(wanted));
             let text = verbatim.or_else(|| match dialect {
-                Dialect::Html | Dialect::Vue | Dialect::Eex => quoted('"'),
+                Dialect::Html | Dialect::Vue | Dialect::Eex | Dialect::Angular(_) => quoted('"'),
                 _ => expression(wanted, dialect),
             })?;
             Some(Edit::new(if quote.is_some() { with_quotes } else { range }, text))

@@ -1,7 +1,7 @@
 //! Rule 17: spells the characters that mean something to a language.
 
 use super::entities::{self, Entities};
-use super::{Dialect, Edit, Form, Host, Scalar, catalog, markdown, message, template};
+use super::{Dialect, Edit, Form, Host, Scalar, angular, catalog, markdown, message, template};
 
 /// `text` with as few escapes as `form` needs, or `None` if the form cannot hold it.
 /// `beside` is the source that it will stand in, whose habits it follows.
@@ -27,6 +27,7 @@ pub(super) fn escape(form: Form, text: &str, beside: &str) -> Option<String> {
             Spelling::Entity => spelled += &entity(char),
             Spelling::Unicode => spelled += &unicode_escape(char),
             Spelling::Other(other) => spelled += other,
+            Spelling::Made(made) => spelled += &made,
             Spelling::Impossible => return None,
         }
     }
@@ -39,23 +40,24 @@ pub(super) enum Spelling {
     Entity,
     Unicode,
     Other(&'static str),
+    Made(String),
     Impossible,
 }
 
-struct Around<'a> {
-    before: &'a str,
+pub(super) struct Around<'a> {
+    pub before: &'a str,
     /// From the character itself to the end.
-    rest: &'a str,
-    beside: &'a str,
+    pub rest: &'a str,
+    pub beside: &'a str,
 }
 
 impl Around<'_> {
-    fn starts_entity(&self, entities: Entities) -> bool {
+    pub fn starts_entity(&self, entities: Entities) -> bool {
         entities::leading(self.rest, entities).is_some()
     }
 
     /// Whether `next` follows, or could once the text stands in its place.
-    fn may_precede(&self, next: char) -> bool {
+    pub fn may_precede(&self, next: char) -> bool {
         self.rest.chars().nth(1).is_none_or(|char| char == next)
     }
 }
@@ -68,6 +70,13 @@ fn spelling(form: Form, char: char, around: &Around) -> Spelling {
             Spelling::Entity
         }
         Form::Markup(Dialect::Template(_)) => in_markup(Dialect::Html, char, around),
+        Form::Markup(Dialect::Angular(inline)) => angular::in_markup(inline, char, around),
+        Form::Attribute(Dialect::Angular(inline), quote) => {
+            angular::in_attribute(inline, quote, char, around)
+        }
+        Form::String(quote, Host::Angular { inline, outer }) => {
+            angular::in_string((inline, outer), quote, char, around)
+        }
         Form::Markup(dialect) => in_markup(dialect, char, around),
         Form::Attribute(dialect, quote) => in_attribute(dialect, quote, char, around),
         Form::String(quote, host) => in_script(quote, host, char, around),
@@ -160,7 +169,7 @@ fn in_script(quote: char, host: Host, char: char, around: &Around) -> Spelling {
     }
 }
 
-fn is_invisible(char: char) -> bool {
+pub(super) fn is_invisible(char: char) -> bool {
     char.is_control()
         || matches!(char, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }

@@ -1,5 +1,6 @@
 //! Between source bytes and the text that they stand for, in every place that copy is written.
 
+pub(crate) mod angular;
 mod catalog;
 mod decode;
 mod diff;
@@ -65,6 +66,8 @@ pub(crate) enum Dialect {
     Astro,
     Heex,
     Eex,
+    /// A template of Angular, which may stand in a script's string with this quote.
+    Angular(Option<char>),
     /// The HTML that a server template spells out.
     Template(Syntax),
 }
@@ -81,6 +84,11 @@ pub(crate) enum Host {
     Mustache,
     /// A Vue directive inside these quotes: entities are decoded first.
     Directive(char),
+    /// A binding of Angular, in an attribute with the quote `outer` of a template that is `inline`.
+    Angular {
+        inline: Option<char>,
+        outer: Option<char>,
+    },
     /// Not JavaScript: `#{` interpolates, and only double quotes make a string.
     Elixir,
     /// A key or a type, where a template literal cannot stand.

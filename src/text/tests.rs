@@ -63,6 +63,14 @@ fn forms() -> Vec<Form> {
     forms.extend([Scalar::Plain, Scalar::Single, Scalar::Double, Scalar::Block].map(Form::Yaml));
     let mdx = markdown::Features::PLAIN.and(&[markdown::Feature::Mdx]);
     forms.extend([markdown::Features::PLAIN, mdx].map(Form::Markdown));
+    for inline in [None, Some('`'), Some('\'')] {
+        let (dialect, host) = (Dialect::Angular(inline), Host::Angular { inline, outer: None });
+        forms.extend([
+            Form::Markup(dialect),
+            Form::Attribute(dialect, Some('"')),
+            Form::String('"', host),
+        ]);
+    }
     forms.extend([Form::Po, Form::Php('"'), Form::Php('\'')]);
     forms.extend(SYNTAXES.map(Form::Message));
     forms
@@ -73,7 +81,8 @@ fn holds_anything(form: Form) -> bool {
     match form {
         Form::Markup(dialect) => dialect != Dialect::Jsx,
         Form::Attribute(dialect, quote) => {
-            quote.is_some() && !matches!(dialect, Dialect::Astro | Dialect::Heex)
+            quote.is_some()
+                && !matches!(dialect, Dialect::Astro | Dialect::Heex | Dialect::Angular(_))
         }
         Form::Yaml(style) => style == Scalar::Double,
         Form::Message(syntax) => matches!(

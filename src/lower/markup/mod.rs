@@ -1,5 +1,6 @@
 //! The HTML family: one scanner, and a small dialect for each language.
 
+pub(super) mod angular;
 pub(super) mod astro;
 mod blocks;
 mod html;
@@ -20,6 +21,10 @@ pub(super) fn lower(lowerer: &mut Lowerer, range: Range<usize>, dialect: Dialect
     match dialect {
         Dialect::Html | Dialect::Jsx | Dialect::Template(_) => html::lower(lowerer, range),
         Dialect::Vue => vue::lower(lowerer, range),
+        Dialect::Angular(inline) => {
+            let template = angular::template(lowerer, range, inline);
+            lowerer.export("default", template);
+        }
         Dialect::Svelte => svelte::lower(lowerer, range),
         Dialect::Astro => astro::lower(lowerer, range),
         Dialect::Heex | Dialect::Eex => {

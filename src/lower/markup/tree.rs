@@ -120,7 +120,8 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub fn new(dialect: Dialect) -> Self {
-        let implies = !matches!(dialect, Dialect::Vue | Dialect::Jsx | Dialect::Svelte);
+        let implies =
+            !matches!(dialect, Dialect::Vue | Dialect::Jsx | Dialect::Svelte | Dialect::Angular(_));
         Self { implies, done: Vec::new(), open: Vec::new(), count: 0, has_stray_end: false }
     }
 

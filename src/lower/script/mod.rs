@@ -1,5 +1,6 @@
 //! JavaScript, TypeScript and JSX, as a file or inside markup.
 
+pub(super) mod angular;
 mod class;
 mod expr;
 mod jsx;

@@ -42,7 +42,7 @@ impl Script<'_, '_> {
             "function_declaration" | "generator_function_declaration" => {
                 Stmt::Let(Pattern::name(self.field_text(node, "name")), self.function(node))
             }
-            "class_declaration" => {
+            "class_declaration" | "abstract_class_declaration" => {
                 Stmt::Let(Pattern::name(self.field_text(node, "name")), self.class(node))
             }
             "enum_declaration" => {
