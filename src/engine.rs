@@ -176,6 +176,7 @@ pub(crate) fn settle_with<'t, 'a>(
         }
     }
     notes.dedup();
+    notes.extend_from_slice(verified.notes());
     let verified = verified.with_shares(shares);
     let project = world.project;
     let read = project

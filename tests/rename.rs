@@ -52,7 +52,7 @@ export default () => <Acme heading=\"Meet [Acme|Bolt]\">
 
 #[test]
 fn a_key_follows_the_text_that_looks_it_up() {
-    let app = "const colours = { [Acme|\"Bolt Co\"]: 'red' };
+    let app = "const colours = { [Acme|'Bolt Co']: 'red' };
 const others = { Acme: 1 };
 export default () => ['[Acme|Bolt Co]'].map((name) => <b style={{ color: colours[name] }}>{name}</b>);
 ";
@@ -84,6 +84,62 @@ fn markdown_is_renamed_but_for_its_code_and_addresses() {
 }
 
 #[test]
+fn links_follow_the_headings_that_are_renamed() {
+    let guide =
+        "## [Acme|Bolt Co] and *[Acme|Bolt Co]*\n\n## [Acme|Bolt Co]\n\n## [Acme|Bolt Co]\n";
+    let index =
+        "[a](guide.md#[acme-and-acme|bolt-co-and-bolt-co]) [b](guide.md#[acme-1|bolt-co-1])\n";
+    assert_eq!(check("Bolt Co", &[("docs/guide.md", guide), ("docs/index.md", index)]), [""; 0]);
+}
+
+#[test]
+fn a_server_template_is_read_as_the_markup_that_it_makes() {
+    let page = r#"<title>{{ page }} | [Acme|<A> Co]</title>
+<a {% if on %}class="Acme"{% endif %} href="{{ root }}/Acme">
+<img alt="[Acme|<A> Co] {{ year }}"><code>Acme</code><option>Acme</option>
+<script>track('Acme')</script>{# Acme #}{{ Acme }}
+{% if plan == "Acme" %}By [Acme|<A> Co]{% endif %}"#;
+    let page = page.replace("| [Acme|<", "| [Acme|&lt;").replace("By [Acme|<", "By [Acme|&lt;");
+    let left = check("<A> Co", &[("templates/page.j2", &page)]);
+    assert_eq!(left, [2, 2, 3, 3, 4, 4, 4, 5].map(|line| format!("templates/page.j2:{line}")));
+}
+
+#[test]
+fn a_generators_settings_and_templated_markdown_are_renamed() {
+    let post = "---\ntitle: Why [Acme|Bolt]\n---\n{{< note >}} [Acme|Bolt], not `Acme`: [a](#[acme|bolt])\n\n\
+                ## [Acme|Bolt]\n";
+    let left = check(
+        "Bolt",
+        &[
+            ("hugo.toml", "title = '[Acme|Bolt] News'\ntheme = 'Acme'\n"),
+            (
+                "layouts/_default/single.html",
+                "<h1>{{ .Site.Title }}: {{ .Title }}</h1>{{ .Content }}",
+            ),
+            ("content/post.md", post),
+        ],
+    );
+    assert_eq!(left, ["content/post.md:4", "hugo.toml:2"]);
+}
+
+#[test]
+fn a_message_is_renamed_with_its_id_and_its_translations() {
+    let left = check(
+        "Bolt",
+        &[
+            ("manage.py", "import django\n"),
+            ("templates/home.html", "{% load i18n %}<h1>{% trans \"Meet [Acme|Bolt]\" %}</h1>\n"),
+            (
+                "locale/de/LC_MESSAGES/django.po",
+                "msgid \"Meet [Acme|Bolt]\"\nmsgstr \"Das ist [Acme|Bolt]\"\n\n\
+                 msgid \"Only in Python: Acme\"\nmsgstr \"Nur [Acme|Bolt]\"\n",
+            ),
+        ],
+    );
+    assert_eq!(left, ["locale/de/LC_MESSAGES/django.po:4"]);
+}
+
+#[test]
 fn the_new_name_is_spelled_for_each_place() {
     check(
         "<A> \"B\"",
@@ -93,7 +149,7 @@ fn the_new_name_is_spelled_for_each_place() {
                 "\u{feff}<P TITLE=\"x &amp; [Acme|<A> &quot;B&quot;]\">[Acme|&lt;A> \"B\"]</P>\r\n",
             ),
             ("src/App.jsx", "export default () => <p>[Acme|{'<A> \"B\"'}]</p>;\n"),
-            ("docs/post.md", "By [Acme|\\<A> \"B\"]\n"),
+            ("docs/post.md", "By [Acme|&lt;A> \"B\"]\n"),
         ],
     );
 }

@@ -2,10 +2,11 @@
 //!
 //! Commands that are compared take turns, with a warm page cache; each figure is a median. Every
 //! run of copyback must apply all its edits. `cargo bench -- NAME` runs one part: `tree`, `batch`,
-//! `common`, `file`, `editor` or `confirm`.
+//! `common`, `file`, `rename`, `editor` or `confirm`.
 
 mod confirm;
 mod editor;
+mod rename;
 mod site;
 
 use std::fs;
@@ -26,11 +27,12 @@ fn main() {
         std::process::exit(2);
     }
     let chosen = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
-    let parts: [(&str, fn()); 6] = [
+    let parts: [(&str, fn()); 7] = [
         ("tree", tree),
         ("batch", batch),
         ("common", common),
         ("file", file),
+        ("rename", rename::run),
         ("editor", editor::run),
         ("confirm", confirm::run),
     ];
@@ -95,6 +97,7 @@ fn file() {
 fn beside_rg(name: &str, site: &Site, edits: &Edits) -> Cost {
     let mut dry = Job::apply(site, edits);
     dry.command.arg("--dry-run");
+    dry.writes = false;
     let [apply, dry, rg] = measure([Job::apply(site, edits), dry, Job::rg(site, edits)]);
     let (ratio, dry_ratio) = (apply.ms / rg.ms, dry.ms / rg.ms);
     println!(
@@ -126,8 +129,10 @@ impl std::fmt::Display for Cost {
 struct Job<'a> {
     command: Command,
     edits: &'a Edits,
-    /// What copyback is given; `rg` has none.
-    event: Option<NamedTempFile>,
+    /// Whether each run must change all of their sources.
+    writes: bool,
+    /// What `apply` is given.
+    _event: Option<NamedTempFile>,
 }
 
 impl<'a> Job<'a> {
@@ -136,13 +141,13 @@ impl<'a> Job<'a> {
         event.write_all(edits.event.to_string().as_bytes()).unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_copyback"));
         command.arg("apply").arg(event.path()).current_dir(site.root());
-        Self { command, edits, event: Some(event) }
+        Self { command, edits, writes: true, _event: Some(event) }
     }
 
     fn rg(site: &Site, edits: &'a Edits) -> Self {
         let mut command = Command::new("rg");
         command.args(["--no-config", "-lF", &edits.word, "."]).current_dir(site.root());
-        Self { command, edits, event: None }
+        Self { command, edits, writes: false, _event: None }
     }
 
     fn run(&mut self) -> Cost {
@@ -158,7 +163,7 @@ impl<'a> Job<'a> {
             self.command,
             fs::read_to_string(output).unwrap()
         );
-        let writes = self.event.is_some() && self.command.get_args().all(|arg| arg != "--dry-run");
+        let writes = self.writes;
         for (path, before) in &self.edits.sources {
             assert_eq!(fs::read_to_string(path).unwrap() != *before, writes, "{}", path.display());
             if writes {

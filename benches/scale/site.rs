@@ -12,6 +12,9 @@ pub const TEXTS_IN_A_SECTION: usize = 10;
 /// A text that every file has.
 const COMMON: &str = "Learn more";
 
+/// What is renamed.
+pub const NAME: &str = "Acme";
+
 pub struct Site(TempDir);
 
 /// Edits on the page `/p0`, and the sources that they change.
@@ -79,6 +82,19 @@ impl Site {
     /// Retypes [`COMMON`] in one section. Only the page and the position say which.
     pub fn edit_common(&self) -> Edits {
         self.edits(vec![op(3, "a.more:nth-of-type(1)", COMMON)], 3..4, COMMON.to_owned())
+    }
+
+    /// Puts [`NAME`] into one section in `every`: twice as copy, and once in an address.
+    pub fn with_name(&self, every: usize) -> Edits {
+        let exists = |section: &usize| self.root().join(section_path(*section)).exists();
+        let sections: Vec<_> = (0..).step_by(every).take_while(exists).collect();
+        for &section in &sections {
+            let source = fs::read_to_string(self.root().join(section_path(section))).unwrap();
+            let link =
+                format!("<a href=\"/{NAME}\" title=\"Why {NAME}\">About {NAME}</a></section>");
+            self.write(&section_path(section), &source.replace("</section>", &link));
+        }
+        self.edits(Vec::new(), sections.into_iter(), NAME.to_owned())
     }
 
     fn edits(&self, ops: Vec<Value>, sections: impl Iterator<Item = usize>, word: String) -> Edits {

@@ -7,6 +7,7 @@ use super::value::{Arguments, Foreign, Value};
 use super::{Evaluator, Facts, Mount, Scope, World};
 use crate::ir::{FileId, Literal, Site};
 use crate::project::{App, Conventions};
+use crate::text::Edit;
 use crate::text::message::Syntax;
 
 /// A framework or a library. Each method answers `None`, or nothing, for what is not its own.
@@ -116,6 +117,20 @@ pub(crate) trait Framework: Conventions {
     ) -> Vec<Consequence<'a>> {
         Vec::new()
     }
+
+    /// Adds what follows from all the changes of one write together. They are sorted by their
+    /// place, and may be of any app.
+    fn follow<'a>(&self, _world: World<'a>, _changed: &[Changed<'a>], _into: &mut Followers<'a>) {}
+}
+
+/// A literal, with the edits of its value.
+pub(crate) type Changed<'a> = (&'a Literal, Vec<Edit>);
+
+/// What else changes in a write, and what the user is told of that.
+#[derive(Default)]
+pub(crate) struct Followers<'a> {
+    pub edits: Vec<(&'a Literal, Edit)>,
+    pub notes: Vec<String>,
 }
 
 /// One name that a file takes from a package.

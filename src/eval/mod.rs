@@ -56,7 +56,7 @@ use crate::text::{self, Dialect, Form};
 
 pub(crate) use attributes::SCOPED;
 pub(crate) use call::CALL;
-pub(crate) use framework::{Consequence, Framework, Import, Page};
+pub(crate) use framework::{Changed, Consequence, Followers, Framework, Import, Page};
 pub(crate) use head::{Replaces, TITLE_TEMPLATE};
 pub(crate) use roles::{Facts, is_caption, may_show};
 pub(crate) use root::{Mount, Root};

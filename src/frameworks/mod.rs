@@ -97,6 +97,7 @@ pub(crate) const ALL: &[&dyn Framework] = &[
     &content::NuxtContent,
     &content::Mdsvex,
     &content::ContentCollections,
+    &content::Feeds,
     &content::Globs,
     &content::Disk,
     &content::StaticFiles,

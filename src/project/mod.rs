@@ -9,8 +9,9 @@ mod languages;
 mod listing;
 mod messages;
 mod packages;
-mod parallel;
+pub(crate) mod parallel;
 mod search;
+mod skeleton;
 mod unlisted;
 mod unread;
 
@@ -38,6 +39,7 @@ pub(crate) use listing::{folders, is_generated, list, list_by};
 pub(crate) use messages::{Level, Translation, each_message};
 pub(crate) use packages::package_name;
 pub(crate) use search::Query;
+pub(crate) use skeleton::Skeleton;
 
 /// It can stay open from plan to plan. Its caches hold only what follows from the files, and
 /// whatever depends on a request is in `sought`, so no verdict depends on an earlier plan.

@@ -6,7 +6,7 @@ use std::thread;
 use crate::limits;
 
 /// Gives each item to `work`, with a thread for every `share` items, and gathers what it finds.
-pub(super) fn each<I: Sync, T: Send>(
+pub(crate) fn each<I: Sync, T: Send>(
     items: &[I],
     share: usize,
     work: impl Fn(&I, &mut Vec<T>) + Sync,

@@ -71,6 +71,15 @@ impl Project {
         self.scan(|file, bytes, found| found.extend(finder.find(bytes).map(|_| file)))
     }
 
+    /// The files that hold any of `needles`.
+    pub fn mentioning_any(&self, needles: &[String]) -> Vec<FileId> {
+        let finder = AhoCorasick::new(needles).ok();
+        self.scan(|file, bytes, found| {
+            found
+                .extend(finder.as_ref().is_none_or(|finder| finder.is_match(bytes)).then_some(file))
+        })
+    }
+
     /// The files that import `file`.
     pub fn importers(&self, file: FileId) -> Vec<FileId> {
         let path = self.path(file);

@@ -2,14 +2,18 @@
 
 mod name;
 mod places;
+mod template;
 
 use std::ops::Range;
 use std::path::Path;
+use std::thread;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use self::name::Name;
 use self::places::Standing;
+use self::template::Verdicts;
 use crate::commit::{Lock, Stop, Write};
 use crate::confirm::unread;
 use crate::engine;
@@ -24,7 +28,7 @@ use crate::project::{self, Project, is_generated};
 use crate::refusal::Code;
 use crate::request::{Asked, Op};
 use crate::rewrite::{self, Rewrite, Verified};
-use crate::text::{decode_with_map, squash};
+use crate::text::{Edit, Form, decode_with_map, squash};
 
 /// Files that are parsed and audited between two reports of progress.
 const FILES_AT_ONCE: usize = 64;
@@ -85,9 +89,27 @@ pub(crate) fn preview(
         return Err(Error::Rename("the new name is blank, or the same as the old".to_owned()));
     }
     let name = Name::new(&op.old, &op.new);
+    let root = project.root().to_owned();
+    let (mut renaming, in_other_files) = thread::scope(|scope| {
+        let others = scope.spawn(|| in_other_files(&root, &name));
+        let renaming = in_source(project, &name, op, progress);
+        renaming.map(|renaming| {
+            (renaming, others.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
+    })?;
+    renaming.left.extend(in_other_files);
+    Ok(renaming)
+}
+
+fn in_source(
+    project: &mut Project,
+    name: &Name,
+    op: &Op,
+    progress: &Progress<'_>,
+) -> Result<Renaming, Error> {
     engine::within(project, vec![name.query()], |world| {
         let files = world.project.holders(&name.query());
-        let mut survey = Survey { world, name: &name, proposals: Vec::new(), left: Vec::new() };
+        let mut survey = Survey { world, name, proposals: Vec::new(), left: Vec::new() };
         for (index, some) in files.chunks(FILES_AT_ONCE).enumerate() {
             progress(index * FILES_AT_ONCE, files.len());
             survey.add(some);
@@ -171,9 +193,20 @@ impl<'a> Survey<'_, 'a> {
                 return self.leave(outside, &format!("the file cannot be read: {cause}"));
             }
         };
-        for (literal, standing) in
-            places::literals(project, file, module, |value| self.name.is_in(value))
-        {
+        let mut literals =
+            places::literals(module, project.is_catalog(file), |value| self.name.is_in(value));
+        if let Some(skeleton) = project.skeleton(file) {
+            literals.retain(|(literal, _)| !matches!(literal.form, Form::Template(_)));
+            let Verdicts { renamed, left } = template::judge(&skeleton, self.name);
+            let judged = renamed.values().flat_map(|(.., sites)| sites);
+            let judged: FxHashSet<_> = judged.chain(left.iter().map(|(site, _)| site)).collect();
+            outside.retain(|site| !judged.contains(site));
+            left.iter().for_each(|(site, reason)| self.leave(vec![*site], reason));
+            found.extend(renamed.into_values().map(|(literal, edits, sites)| {
+                (change(literal, edits, literal.is_markup()), (Standing::Markup, sites))
+            }));
+        }
+        for (literal, standing) in literals {
             outside.retain(|site| !literal.site.contains(*site));
             let (mut edits, mut ranges) = (Vec::new(), Vec::new());
             for range in self.name.occurrences(&literal.value) {
@@ -186,9 +219,8 @@ impl<'a> Survey<'_, 'a> {
                 }
             }
             if !edits.is_empty() {
-                let (extent, is_markup) = (0..literal.value.len(), standing == Standing::Markup);
                 found.push((
-                    Change { literal, extent, edits, is_markup, shown_by: None },
+                    change(literal, edits, standing == Standing::Markup),
                     (standing, sites_of(project, literal, &ranges)),
                 ));
             }
@@ -206,7 +238,7 @@ impl<'a> Survey<'_, 'a> {
 
     /// Verifies the proposals together.
     fn settle(self, op: &Op) -> Renaming {
-        let Self { world, name, proposals, mut left } = self;
+        let Self { world, proposals, mut left, .. } = self;
         let mut entries: Vec<_> =
             proposals.iter().map(|(rewrite, _)| Ok(vec![(op, rewrite)])).collect();
         let verified = rewrite::settle(world, &mut entries);
@@ -226,9 +258,14 @@ impl<'a> Survey<'_, 'a> {
             }
         }
         // A key is no copy, but it has been renamed with the text that looks it up.
-        let keys =
-            left.extract_if(.., |(site, _)| written.iter().any(|key: &Site| key.contains(*site)));
+        written.sort_unstable();
+        let keys = left.extract_if(.., |(site, _)| {
+            let next = written
+                .partition_point(|key: &Site| (key.file, key.start) <= (site.file, site.start));
+            written[..next].last().is_some_and(|key| key.contains(*site))
+        });
         renamed.extend(keys.map(|(site, _)| site));
+        notes.extend_from_slice(verified.notes());
         renamed.sort_unstable();
         left.sort();
 
@@ -244,12 +281,16 @@ impl<'a> Survey<'_, 'a> {
         let left = left.into_iter().map(|(site, reason)| describe(site, Some(reason)));
         Renaming {
             renamed: renamed.into_iter().map(|site| describe(site, None)).collect(),
-            left: left.chain(in_other_files(project, name)).collect(),
+            left: left.collect(),
             files: verified.files(),
             notes,
             verified,
         }
     }
+}
+
+fn change(literal: &Literal, edits: Vec<Edit>, is_markup: bool) -> Change<'_> {
+    Change { literal, extent: 0..literal.value.len(), edits, is_markup, shown_by: None }
 }
 
 /// Where these ranges of a literal's value stand in its file.
@@ -266,7 +307,7 @@ fn sites_of<'r>(
 }
 
 /// The occurrences in style sheets, pictures and languages that copyback does not evaluate.
-fn in_other_files(project: &Project, name: &Name<'_>) -> Vec<Occurrence> {
+fn in_other_files(root: &Path, name: &Name<'_>) -> Vec<Occurrence> {
     let reason_for = |path: &str| match path.rsplit_once('.')?.1.to_ascii_lowercase() {
         _ if Language::of(path).is_some() => None,
         extension if OTHER_TEXT.contains(&&*extension) => {
@@ -276,8 +317,8 @@ fn in_other_files(project: &Project, name: &Name<'_>) -> Vec<Occurrence> {
             .map(|_| "copyback does not evaluate this language; try `edit --confirm`"),
     };
     let mut found = Vec::new();
-    for (path, reason) in project::list_by(project.root(), reason_for) {
-        let text = project::read_text(project.root(), &path).unwrap_or_default();
+    for (path, reason) in project::list_by(root, reason_for) {
+        let text = project::read_text(root, &path).unwrap_or_default();
         found.extend(
             name.occurrences(&text)
                 .map(|range| Occurrence::new(&path, &text, range, Some(reason.to_owned()))),

@@ -5,8 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::eval::is_caption;
-use crate::ir::{CHILDREN, Element, Expr, FileId, Key, Kind, Literal, Module, Property, Site, Tag};
-use crate::project::Project;
+use crate::ir::{CHILDREN, Element, Expr, Key, Kind, Literal, Module, Property, Site, Tag};
+use crate::lower::markdown::code_of;
 use crate::request::{COPY_ATTRIBUTES, COPY_META};
 use crate::rewrite::Reach;
 use crate::text::{Dialect, Edit, Form, Hunk, changed_words, escaped, is_space};
@@ -18,6 +18,9 @@ const NAMING_META: [&str; 4] =
     ["og:site_name", "application-name", "apple-mobile-web-app-title", "author"];
 /// Signs that some translation library reads in a message.
 const MESSAGE_SIGNS: [char; 7] = ['{', '}', '<', '|', '@', '$', '%'];
+
+const IN_CODE: &str = "it is in a sample of code";
+pub(super) const UNSPELLABLE: &str = "the new name cannot be spelled there";
 
 /// What a literal is to its file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,12 +39,10 @@ pub(super) enum Standing {
 
 /// The literals of `module` whose value `is_wanted`, in order.
 pub(super) fn literals<'m>(
-    project: &Project,
-    file: FileId,
     module: &'m Module,
+    is_catalog: bool,
     is_wanted: impl Fn(&str) -> bool,
 ) -> Vec<(&'m Literal, Standing)> {
-    let is_catalog = project.is_catalog(file);
     let by_itself = |literal: &Literal| match &literal.key {
         _ if literal.is_markup() => Standing::Markup,
         _ if is_catalog => Standing::Message,
@@ -57,7 +58,10 @@ pub(super) fn literals<'m>(
     };
     module.walk(&mut |expr| match &expr.kind {
         Kind::Text(literal) => add(literal, by_itself(literal)),
-        Kind::Element(element) => add_props(element, &mut add),
+        Kind::Element(element) => {
+            code_of(expr).into_iter().for_each(|code| add(code, Standing::Other(IN_CODE)));
+            add_props(element, &mut add);
+        }
         Kind::Object(properties) => {
             for property in properties {
                 if let Property::Pair(Key::Written(key), _) = property {
@@ -88,18 +92,20 @@ fn add_props<'m>(element: &'m Element, add: &mut impl FnMut(&'m Literal, Standin
             .is_some_and(|key| COPY_META.contains(&key) || NAMING_META.contains(&key)),
         _ => COPY_ATTRIBUTES.contains(&name),
     };
+    let has_value = element.props.iter().any(|prop| prop.name().is_none_or(|name| name == "value"));
     for prop in &element.props {
         match (prop.name(), prop.value().as_text()) {
             (Some(CHILDREN), _) if CODE.contains(&&**tag) => {
                 prop.value().walk(&mut |inner: &'m Expr| {
-                    inner
-                        .as_text()
-                        .into_iter()
-                        .for_each(|it| add(it, Standing::Other("it is in a sample of code")));
+                    inner.as_text().into_iter().for_each(|it| add(it, Standing::Other(IN_CODE)));
                 })
             }
+            (Some(CHILDREN), Some(literal)) if &**tag == "option" && !has_value => {
+                add(literal, Standing::Other("it is also the value that its form submits"));
+            }
             (Some(name), Some(literal))
-                if matches!(literal.form, Form::Attribute(..)) && name != CHILDREN =>
+                if matches!(literal.form, Form::Attribute(..) | Form::Plain)
+                    && name != CHILDREN =>
             {
                 let other = Standing::Other(
                     "it is in an attribute that holds no words, such as a class or an address",
@@ -143,11 +149,7 @@ impl Standing {
             Some(Edit::new(whole.range, text).shifted(range.start))
         };
         let hunks = changed_words(&literal.value[range.clone()], new, |_| false);
-        hunks
-            .into_iter()
-            .map(spell)
-            .collect::<Option<_>>()
-            .ok_or("the new name cannot be spelled there")
+        hunks.into_iter().map(spell).collect::<Option<_>>().ok_or(UNSPELLABLE)
     }
 
     /// Whether a literal that the audit has no objection to is copy.

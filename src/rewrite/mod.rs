@@ -1,6 +1,7 @@
 //! From an origin and a new text to verified changes of files.
 
 mod couple;
+mod followers;
 mod guard;
 mod markup;
 mod namesakes;

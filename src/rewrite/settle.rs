@@ -2,7 +2,7 @@
 
 use super::replacement::{self, Replacement};
 use super::verified::{FileChange, Share, Verified};
-use super::{Rewrite, verify};
+use super::{Rewrite, followers, verify};
 use crate::eval::World;
 use crate::ir::FileId;
 use crate::locate::Pages;
@@ -52,7 +52,9 @@ pub(crate) fn settle<'a>(
 /// What the entry `id` would change if it were the only one.
 pub(crate) fn shares<'a>(world: World<'a>, id: &str, entry: &Entry<'_, 'a>) -> Vec<Share> {
     let mut shares = Vec::new();
-    for patch in replacement::patches(world, writes(entry)).unwrap_or_default() {
+    let followers = followers::of(world, writes(entry));
+    let writes = writes(entry).chain(&followers.writes);
+    for patch in replacement::patches(world, writes).unwrap_or_default() {
         let path = world.project.path(patch.file);
         let share = |edit| Share { entry: id.to_owned(), path: path.to_owned(), edit };
         shares.extend(patch.edits.into_iter().map(share));
@@ -115,9 +117,10 @@ fn refuse_conflicts<'a>(world: World<'a>, entries: &mut [Result<Entry<'_, 'a>, R
 /// Patches the files in memory, reads them again, and looks at each edited place once more.
 fn attempt<'a>(world: World<'a>, entries: &Standing<'_, '_, 'a>) -> Result<Verified, Refusal> {
     let project = world.project;
-    let patches = replacement::patches(world, entries.iter().flat_map(|(_, entry)| writes(entry)))?;
-    let reread = |patch: &replacement::Patch| Ok((patch.file, verify::reread(world, patch)?));
-    let patched = patches.iter().map(reread).collect::<Result<Vec<_>, Refusal>>()?;
+    let all = || entries.iter().flat_map(|(_, entry)| writes(entry));
+    let followers = followers::of(world, all());
+    let patches = replacement::patches(world, all().chain(&followers.writes))?;
+    let patched = verify::reread(world, &patches)?;
     let arena = bumpalo::Bump::new();
     let mut pages = Pages::new(World { arena: &arena, patched: &patched, url: None, ..world });
     for (op, rewrite) in entries.iter().flat_map(|(_, entry)| entry.iter()) {
@@ -138,5 +141,5 @@ fn attempt<'a>(world: World<'a>, entries: &Standing<'_, '_, 'a>) -> Result<Verif
         before: project.text(patch.file).unwrap_or_default().to_owned(),
         after: patch.after,
     };
-    Ok(Verified::new(patches.into_iter().map(change).collect()))
+    Ok(Verified::new(patches.into_iter().map(change).collect()).with_notes(followers.notes))
 }

@@ -33,6 +33,8 @@ pub(crate) struct Verified {
     changes: Vec<FileChange>,
     /// Which entry makes which part of them, where that is known. Only the journal asks.
     shares: Vec<Share>,
+    /// What follows from all of them together.
+    notes: Vec<String>,
 }
 
 impl Verified {
@@ -40,7 +42,11 @@ impl Verified {
     pub(super) fn new(mut changes: Vec<FileChange>) -> Self {
         changes.retain(|change| change.before != change.after);
         changes.sort_by(|a, b| a.path.cmp(&b.path));
-        Self { changes, shares: Vec::new() }
+        Self { changes, ..Self::default() }
+    }
+
+    pub(super) fn with_notes(self, notes: Vec<String>) -> Self {
+        Self { notes, ..self }
     }
 
     pub fn with_shares(self, shares: Vec<Share>) -> Self {
@@ -55,6 +61,10 @@ impl Verified {
 
     pub fn shares(&self) -> &[Share] {
         &self.shares
+    }
+
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     pub fn changes(&self) -> &[FileChange] {

@@ -2,28 +2,40 @@
 
 use super::replacement::Patch;
 use crate::eval::World;
-use crate::ir::{Kind, Module, Site, TypeFact};
-use crate::lower::lower;
+use crate::ir::{FileId, Kind, Module, Site, TypeFact};
+use crate::lower::{Language, lower};
+use crate::project::parallel;
 use crate::refusal::{Code, Refusal};
 
-/// The patched file's IR, if it parses as well as before and has the same tags and other texts.
-pub(super) fn reread(world: World, patch: &Patch) -> Result<Module, Refusal> {
+/// The IR of each patched file, if all parse as well as before and have the same tags and other texts.
+pub(super) fn reread(world: World, patches: &[Patch]) -> Result<Vec<(FileId, Module)>, Refusal> {
     let project = world.project;
-    let refuse = |why: &str| {
-        let reason = format!("with the new text, {} {why}", project.path(patch.file));
-        Refusal::new(Code::Unverified, reason)
-            .at(patch.values.iter().map(|(site, _)| project.place(*site)))
-    };
-    let before =
-        project.module(patch.file).map_err(|cause| project.refuse_unreadable(patch.file, cause))?;
-    let after = lower(project.language(patch.file), patch.file, &patch.after);
-    let after = after.ok().filter(|after| after.errors.len() <= before.errors.len());
-    let after = after.ok_or_else(|| refuse("would not parse"))?;
-    if outline(before, &patch.values) == outline(&after, &[]) {
-        Ok(after)
-    } else {
-        Err(refuse("would show something else"))
+    let mut files = Vec::new();
+    for patch in patches {
+        let before = project.module(patch.file);
+        let before = before.map_err(|cause| project.refuse_unreadable(patch.file, cause))?;
+        files.push((patch, project.language(patch.file), before));
     }
+    let mut read = parallel::each(&files, 2, |&(patch, language, before), read| {
+        read.push((patch, reread_one(patch, language, before)));
+    });
+    read.sort_unstable_by_key(|(patch, _)| patch.file);
+    let judge = |(patch, after): (&Patch, Result<_, _>)| {
+        after.map(|after| (patch.file, after)).map_err(|why| {
+            let reason = format!("with the new text, {} {why}", project.path(patch.file));
+            Refusal::new(Code::Unverified, reason)
+                .at(patch.values.iter().map(|(site, _)| project.place(*site)))
+        })
+    };
+    read.into_iter().map(judge).collect()
+}
+
+fn reread_one(patch: &Patch, language: Language, before: &Module) -> Result<Module, &'static str> {
+    let after = lower(language, patch.file, &patch.after).ok();
+    let after = after.filter(|after| after.errors.len() <= before.errors.len());
+    let after = after.ok_or("would not parse")?;
+    let is_same = outline(before, &patch.values) == outline(&after, &[]);
+    is_same.then_some(after).ok_or("would show something else")
 }
 
 /// The module's tags and texts in order, without spaces, once `values` have replaced their code.

@@ -1,166 +1,117 @@
 //! A heading's anchor is made from its text, so the project's links to it must follow an edit.
 
-use percent_encoding::percent_decode_str;
-use unicode_normalization::UnicodeNormalization;
+use rustc_hash::FxHashMap;
 
-use super::outline::{self, Heading};
-use super::paths::is_document;
-use crate::eval::{Consequence, Evaluator, World};
-use crate::ir::{FileId, Literal};
-use crate::project::{folder_of, join, stem_of};
+use super::links::{self, Resolver};
+use super::slugs::{self, Anchor};
+use crate::eval::{Changed, Followers, World};
+use crate::ir::{FileId, Literal, Site};
+use crate::lower::Language;
 use crate::refusal::quoted;
-use crate::text::Form;
-use crate::text::markdown::{Feature, Features};
+use crate::text::{Edit, Form, splice};
 
-/// What follows for links when `literal` becomes `new`.
-pub(super) fn follow<'a>(
-    world: World<'a>,
-    literal: &'a Literal,
-    new: &str,
-) -> Vec<Consequence<'a>> {
-    let (Form::Markdown(features), document) = (literal.form, literal.site.file) else {
-        return Vec::new();
-    };
-    let headings = outline::headings(world, document);
-    let before = anchors(features, &headings, literal, &literal.value);
-    let after = anchors(features, &headings, literal, new);
-    let mut consequences = Vec::new();
-    for (old, new) in before.iter().zip(&after).filter(|(old, new)| old != new) {
-        let place = world.project.place(literal.site);
-        let [from, to] = [old, new].map(|anchor| quoted(&format!("#{anchor}")));
-        let mut count = 0;
-        for (link, path) in links_to(world, old) {
-            match &targets(world, link.site.file, path)[..] {
-                [only] if *only == document => {
-                    consequences.push(Consequence::Rewrites(link, format!("{path}#{new}")));
-                    count += 1;
-                }
-                others if others.is_empty() || others.contains(&document) => {
-                    let link = world.project.place(link.site);
-                    consequences.push(Consequence::Note(format!(
-                        "the link at {link} was left, and may need {to}: its page is not known"
-                    )));
-                }
-                _ => {}
-            }
+/// An anchor that becomes another.
+struct Move {
+    heading: Site,
+    old: String,
+    new: String,
+    /// How many links follow it.
+    links: usize,
+}
+
+/// Adds the links that must change with the headings among `changed`.
+pub(super) fn follow<'a>(world: World<'a>, changed: &[Changed<'a>], followers: &mut Followers<'a>) {
+    let files = changed.chunk_by(|(one, _), (other, _)| one.site.file == other.site.file);
+    let mut moves: Vec<_> = files.flat_map(|changed| moves_in(world, changed)).collect();
+    if moves.is_empty() {
+        return;
+    }
+    // By the old anchor, and then by the document.
+    let mut index = FxHashMap::<String, FxHashMap<FileId, usize>>::default();
+    for (number, Move { heading, old, .. }) in moves.iter().enumerate() {
+        index.entry(old.clone()).or_default().insert(heading.file, number);
+    }
+    let mut resolver = Resolver::new(world);
+    for link in links::ending_in(world, index.keys()) {
+        let Some(moved) = index.get(&link.anchor) else { continue };
+        let mut targets = resolver.targets(&link);
+        if targets.len() > 1 {
+            let is_it = |own: &Anchor| own.name == link.anchor;
+            targets.retain(|file| anchors_of(world, *file, &[]).iter().any(is_it));
         }
-        let links = match count {
+        match targets[..] {
+            [only] if let Some(number) = moved.get(&only) => {
+                let moved = &mut moves[*number];
+                moved.links += 1;
+                followers.edits.push((link.holder, Edit::new(link.range, &*moved.new)));
+            }
+            _ if targets.is_empty() || targets.iter().any(|file| moved.contains_key(file)) => {
+                let (place, anchor) = (world.project.place(link.site), marked(&link.anchor));
+                followers.notes.push(format!(
+                    "the link to {anchor} at {place} was left, since its page is not known"
+                ));
+            }
+            _ => {}
+        }
+    }
+    followers.notes.extend(moves.iter().map(|moved| moved.note(world)));
+}
+
+impl Move {
+    fn note(&self, world: World) -> String {
+        let (place, old, new) =
+            (world.project.place(self.heading), marked(&self.old), marked(&self.new));
+        let links = match self.links {
             0 => "links from other sites will not follow".to_owned(),
             1 => "1 link to it was changed".to_owned(),
-            _ => format!("{count} links to it were changed"),
+            count => format!("{count} links to it were changed"),
         };
-        consequences.push(Consequence::Note(format!(
-            "the heading at {place} moves the anchor {from} to {to}; {links}"
-        )));
+        format!("the heading at {place} moves the anchor {old} to {new}; {links}")
     }
-    consequences
 }
 
-/// The anchors that `headings` get, if `edited` reads as `text`. Equal ones are numbered.
-fn anchors(features: Features, headings: &[Heading], edited: &Literal, text: &str) -> Vec<String> {
-    let mut anchors: Vec<String> = Vec::new();
-    if !headings.iter().any(|heading| heading.holds(edited)) {
-        return anchors;
-    }
-    let mut counts = rustc_hash::FxHashMap::<_, usize>::default();
-    for heading in headings.iter().filter(|heading| !heading.has_id) {
-        let read = |own: &&Literal| {
-            let own_text = if own.site == edited.site { text } else { &own.value };
-            // The dash that `--` becomes is in no anchor.
-            let is_set = own.form != Form::Plain && features.has(Feature::SmartPunctuation);
-            if is_set { own_text.replace("--", "—") } else { own_text.to_owned() }
-        };
-        let slug = slug(features, heading.texts.iter().map(read).collect::<String>().trim());
-        let earlier = counts.entry(slug.clone()).and_modify(|count| *count += 1).or_default();
-        anchors.push(if *earlier == 0 { slug } else { format!("{slug}-{earlier}") });
-    }
-    anchors
+fn marked(anchor: &str) -> String {
+    quoted(&format!("#{anchor}"))
 }
 
-fn slug(features: Features, text: &str) -> String {
-    let slug = if features.has(Feature::Vue) {
-        let is_break = |char: char| {
-            char.is_whitespace() || char.is_ascii_punctuation() || "“”‘’".contains(char)
-        };
-        let letters = text.nfkd().filter(|char| !('\u{300}'..='\u{36f}').contains(char));
-        letters
-            .map(|char| if is_break(char) { '-' } else { char })
-            .collect::<String>()
-            .to_lowercase()
-    } else {
-        github_slug(text)
+/// The anchors that move when these literals of one file change.
+fn moves_in(world: World, changed: &[Changed]) -> Vec<Move> {
+    let is_prose = |(own, _): &&Changed| matches!(own.form, Form::Markdown(_) | Form::Template(_));
+    let Some(file) = changed.iter().find(is_prose).map(|(literal, _)| literal.site.file) else {
+        return Vec::new();
     };
-    if !features.has_any(&[Feature::Vue, Feature::Components]) {
-        return slug;
-    }
-    let words: Vec<_> = slug.split('-').filter(|word| !word.is_empty()).collect();
-    let lead = if slug.trim_start_matches('-').starts_with(|first: char| first.is_ascii_digit()) {
-        "_"
-    } else {
-        ""
+    let (before, after) = (anchors_of(world, file, &[]), anchors_of(world, file, changed));
+    let moved = |(old, new): (Anchor, Anchor)| {
+        let is_moved = old.name != new.name && !old.is_written;
+        is_moved.then_some(Move { heading: old.heading, old: old.name, new: new.name, links: 0 })
     };
-    format!("{lead}{}", words.join("-"))
+    before.into_iter().zip(after).filter_map(moved).collect()
 }
 
-/// The rule of github-slugger, which most generators use.
-pub(super) fn github_slug(text: &str) -> String {
-    let is_kept = |char: &char| {
-        char.is_alphanumeric()
-            || "-_ ".contains(*char)
-            || unicode_normalization::char::is_combining_mark(*char)
-    };
-    text.to_lowercase().chars().filter(is_kept).collect::<String>().replace(' ', "-")
-}
-
-/// The addresses within the site that end in `anchor`, each with what stands before the `#`.
-fn links_to<'a>(world: World<'a>, anchor: &str) -> Vec<(&'a Literal, &'a str)> {
-    // Other letters may be percent-encoded.
-    let start: String = anchor.chars().take_while(char::is_ascii).collect();
-    let mut links = Vec::new();
-    for file in world.project.mentioning(&format!("#{start}")) {
-        world.module(file).into_iter().for_each(|module| {
-            module.each_literal(&mut |literal| {
-                let Some((path, fragment)) = literal.value.split_once('#') else { return };
-                let is_address =
-                    !literal.is_markup() && !path.contains([' ', ':']) && !path.starts_with("//");
-                if is_address && percent_decode_str(fragment).decode_utf8_lossy() == anchor {
-                    links.push((literal, path));
-                }
-            });
-        });
-    }
-    links
-}
-
-/// The documents that a link in `from` to `path` may lead to.
-fn targets(world: World, from: FileId, path: &str) -> Vec<FileId> {
+/// The anchors of the headings of `file`, once its literals have `changed`.
+fn anchors_of(world: World, file: FileId, changed: &[Changed]) -> Vec<Anchor> {
     let project = world.project;
-    let (own, path) = (project.path(from), path.split('?').next().unwrap_or_default());
-    if path.is_empty() {
-        return is_document(own).then_some(from).into_iter().collect();
-    }
-    let page = path.trim_end_matches(".html");
-    let document_in = |folder: &str| {
-        let stem = join(folder, page)?;
-        let ends = ["", ".md", ".mdx", "/index.md", "/index.mdx", "/README.md"];
-        let files = ends.iter().filter_map(|end| project.find(&format!("{stem}{end}")));
-        files.into_iter().find(|file| is_document(project.path(*file)))
+    let text_of = |literal: &Literal| {
+        let found = changed.binary_search_by_key(&literal.site, |(own, _)| own.site);
+        splice(&literal.value, found.map_or(&[], |at| &changed[at].1))
     };
-    if !path.starts_with('/') && is_document(own) {
-        // Where a page's URL ends in a slash, the page is a folder to its links.
-        let as_folder = format!("{}{}", folder_of(own), stem_of(own));
-        return [folder_of(own), &as_folder].into_iter().filter_map(document_in).collect();
-    }
-    let names = page.trim_end_matches(".mdx").trim_end_matches(".md").split('/');
-    let url: Vec<_> = names.filter(|name| !name.is_empty()).map(str::to_owned).collect();
-    let url = Some(&**world.arena.alloc(url));
-    let (_, mut files) = Evaluator::new(World { url, ..world }).page_roots();
-    files.retain(|file| project.package_of(*file) == project.package_of(from));
-    // Another kind of page is a target too, but one with no such heading.
-    if files.iter().any(|file| is_document(project.path(*file))) {
-        files.retain(|file| is_document(project.path(*file)));
-    }
-    files.sort_unstable();
-    files.dedup();
-    files
+    let anchors = match project.language(file) {
+        Language::Markdown(features) => {
+            world.module(file).map(|module| slugs::anchors(features, module, text_of))
+        }
+        Language::Template { is_markdown: true, .. } => {
+            project.skeleton(file).and_then(|skeleton| {
+                let Language::Markdown(features) = skeleton.language else { return None };
+                let copied =
+                    changed.iter().filter(|(own, _)| matches!(own.form, Form::Template(_)));
+                let edits = copied.flat_map(|(literal, edits)| {
+                    edits.iter().map(|edit| edit.clone().shifted(literal.site.range().start))
+                });
+                let module = skeleton.lower(&edits.collect::<Vec<_>>())?;
+                Some(slugs::anchors(features, &module, |literal| literal.value.to_string()))
+            })
+        }
+        _ => None,
+    };
+    anchors.unwrap_or_default()
 }

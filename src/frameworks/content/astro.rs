@@ -1,8 +1,8 @@
 //! Astro's Markdown and its content collections.
 
-use super::anchors::github_slug;
 use super::collection::{self, Entry};
 use super::config::{Config, dialect};
+use super::slugs;
 use super::{paths, schema, theme};
 use crate::eval::{Arguments, Consequence, Evaluator, Framework, Import, Value, World};
 use crate::ir::{FileId, Literal};
@@ -113,7 +113,7 @@ fn entries<'a>(vm: &mut Evaluator<'a>, app: App<'a>, name: Value<'a>) -> Value<'
 
 fn entry<'a>(vm: &mut Evaluator<'a>, Entry { file, name, data }: Entry<'a>) -> Value<'a> {
     let id = vm.lazy(move |vm| {
-        let names: Vec<_> = name.trim_end_matches("/index").split('/').map(github_slug).collect();
+        let names: Vec<_> = name.trim_end_matches("/index").split('/').map(slugs::github).collect();
         let ids = [vm.member(data, "slug"), vm.computed(&names.join("/"), 0)];
         theme::first(vm, &ids)
     });

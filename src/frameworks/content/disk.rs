@@ -36,6 +36,16 @@ impl Framework for Disk {
         ]
     }
 
+    /// On any other unknown value, `join` is taken for the method of lists.
+    fn member<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        owner: &'a Foreign<'a>,
+        name: &'a str,
+    ) -> Option<Value<'a>> {
+        matches!((owner.package, name), ("path" | "node:path", "join")).then(|| vm.native(joined))
+    }
+
     fn call<'a>(
         &self,
         vm: &mut Evaluator<'a>,
@@ -44,10 +54,7 @@ impl Framework for Disk {
     ) -> Option<Value<'a>> {
         let first = arguments.at(0);
         Some(match (callee.package, callee.name) {
-            ("path" | "node:path", "join" | "resolve") => {
-                let slash = vm.computed("/", 0);
-                vm.concat(arguments.0.iter().flat_map(|part| [slash, *part]).skip(1))
-            }
+            ("path" | "node:path", "join" | "resolve") => joined(vm, arguments),
             ("path" | "node:path", name) => return part_of_path(vm, name, arguments),
             ("gray-matter", "default" | "*") => parsed(vm, first, Some(["data", "content"]))?,
             ("gray-matter", "read") => {
@@ -89,6 +96,11 @@ impl Framework for Disk {
             reader.into_iter().for_each(|word| vm.share(file, word));
         }
     }
+}
+
+fn joined<'a>(vm: &mut Evaluator<'a>, parts: Arguments<'a>) -> Value<'a> {
+    let slash = vm.computed("/", 0);
+    vm.concat(parts.0.iter().flat_map(|part| [slash, *part]).skip(1))
 }
 
 /// The file whose text `text` is.

@@ -2,8 +2,8 @@
 
 use super::paths::{is_at, is_document, route};
 use super::{anchors, mdsvex, theme};
-use crate::eval::{Consequence, Evaluator, Framework, Mount, Page, Value, World};
-use crate::ir::{CHILDREN, FRONT_MATTER, FileId, Literal};
+use crate::eval::{Changed, Evaluator, Followers, Framework, Mount, Page, Value, World};
+use crate::ir::{CHILDREN, FRONT_MATTER, FileId};
 use crate::lower::markdown::DOUBTFUL;
 use crate::project::{App, Conventions, Signs};
 
@@ -51,13 +51,8 @@ impl Framework for Documents {
         }
     }
 
-    fn consequences<'a>(
-        &self,
-        world: World<'a>,
-        literal: &'a Literal,
-        new: &str,
-    ) -> Vec<Consequence<'a>> {
-        anchors::follow(world, literal, new)
+    fn follow<'a>(&self, world: World<'a>, changed: &[Changed<'a>], into: &mut Followers<'a>) {
+        anchors::follow(world, changed, into);
     }
 }
 
@@ -94,6 +89,7 @@ pub(crate) fn markdown_page<'a>(vm: &mut Evaluator<'a>, file: FileId) -> Value<'
         return content;
     }
     let title = theme::caption(vm, "h1", data, &["title"]);
-    let page = theme::anywhere(vm, &[content, title, Value::State]);
+    let around = theme::anywhere(vm, &[title, Value::State]);
+    let page = theme::with_document(vm, around, content);
     vm.list([page, crate::frameworks::head::of_theme(vm, data)])
 }

@@ -118,5 +118,6 @@ fn glob_files<'a>(vm: &mut Evaluator<'a>, from: FileId, arguments: Arguments<'a>
             if is_eager { module } else { vm.constant(module) },
         ));
     }
-    vm.object(&fields)
+    // Only source files are listed, so `*.jpg` finds none of those that it names.
+    if fields.is_empty() { Value::UNKNOWN } else { vm.object(&fields) }
 }

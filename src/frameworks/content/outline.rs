@@ -1,39 +1,47 @@
 //! A document's headings.
 
 use crate::eval::{Evaluator, Value, World};
-use crate::ir::{CHILDREN, Expr, FileId, Kind, Literal, Tag};
-use crate::lower::markdown::HEADING;
+use crate::ir::{CHILDREN, Expr, FileId, Kind, Literal, Module, Site, Tag};
+use crate::lower::markdown::{HEADING, code_of};
 
 pub(super) struct Heading<'a> {
     pub level: u8,
+    pub site: Site,
     /// Whether its anchor is written beside it.
     pub has_id: bool,
-    /// Its texts, with those of its spans of code.
-    pub texts: Vec<&'a Literal>,
+    pub parts: Vec<Part<'a>>,
+}
+
+pub(super) enum Part<'a> {
+    Text(&'a Literal),
+    /// A span of code, or the space between two marks.
+    Fixed(&'a str),
 }
 
 impl<'a> Heading<'a> {
     /// Its text without marks, as a menu shows it.
     pub fn value(&self, vm: &mut Evaluator<'a>) -> Value<'a> {
-        let part = |text: &&'a Literal| match text.key.as_deref() {
-            Some("data-code" | "dataCode") => vm.computed(&text.value, 0),
-            _ => Value::Text(vm.literal(text)),
+        let part = |part: &Part<'a>| match *part {
+            Part::Text(text) => Value::Text(vm.literal(text)),
+            Part::Fixed(text) => vm.computed(text, 0),
         };
-        let parts: Vec<_> = self.texts.iter().map(part).collect();
+        let parts: Vec<_> = self.parts.iter().map(part).collect();
         vm.concat(parts)
     }
 
     pub fn holds(&self, literal: &Literal) -> bool {
-        self.texts.iter().any(|text| text.site == literal.site)
+        self.parts.iter().any(|part| matches!(part, Part::Text(text) if text.site == literal.site))
     }
 }
 
 /// The headings that Markdown's marks make in `document`, in order.
 pub(super) fn headings(world: World, document: FileId) -> Vec<Heading> {
+    world.module(document).map(headings_of).unwrap_or_default()
+}
+
+pub(super) fn headings_of(document: &Module) -> Vec<Heading<'_>> {
     let mut found = Vec::new();
-    world.module(document).into_iter().for_each(|module| {
-        module.walk(&mut |expr| found.extend(heading(expr)));
-    });
+    document.walk(&mut |expr| found.extend(heading(expr)));
     found
 }
 
@@ -47,26 +55,28 @@ fn heading(expr: &Expr) -> Option<Heading<'_>> {
     let Kind::Element(element) = &expr.kind else { return None };
     let Tag::Html(tag) = &element.tag else { return None };
     let level = tag.strip_prefix('h')?.parse().ok()?;
-    let content = prop(expr, CHILDREN).filter(|content| {
-        matches!(&content.kind, Kind::Element(inner)
-            if matches!(&inner.tag, Tag::Named(name) if &**name == HEADING))
-    })?;
-    let mut texts = Vec::new();
-    add_texts(prop(content, CHILDREN)?, &mut texts);
-    Some(Heading { level, has_id: prop(expr, "id").is_some(), texts })
+    let content = expr.prop(CHILDREN).filter(|content| content.component() == Some(HEADING))?;
+    let mut parts = Vec::new();
+    add_parts(content.prop(CHILDREN)?, &mut parts);
+    Some(Heading { level, site: expr.site, has_id: expr.prop("id").is_some(), parts })
 }
 
-fn add_texts<'a>(expr: &'a Expr, texts: &mut Vec<&'a Literal>) {
-    match &expr.kind {
-        Kind::Text(text) => texts.push(text),
-        Kind::List(parts) => parts.iter().for_each(|part| add_texts(part, texts)),
-        _ => {
-            let inside = [CHILDREN, "data-code", "dataCode"].into_iter();
-            inside.filter_map(|name| prop(expr, name)).for_each(|part| add_texts(part, texts));
+fn add_parts<'a>(expr: &'a Expr, parts: &mut Vec<Part<'a>>) {
+    match (&expr.kind, code_of(expr)) {
+        (_, Some(code)) => parts.push(Part::Fixed(&code.value)),
+        (Kind::Text(text), _) => parts.push(Part::Text(text)),
+        (Kind::List(items), _) => {
+            let mut previous: Option<&Expr> = None;
+            for item in items {
+                // The space in "`fire` *slowly*" is no text of the IR.
+                let is_apart = previous.replace(item).is_some_and(|previous| {
+                    [previous, item].iter().all(|mark| matches!(mark.kind, Kind::Element(_)))
+                        && previous.site.end < item.site.start
+                });
+                parts.extend(is_apart.then_some(Part::Fixed(" ")));
+                add_parts(item, parts);
+            }
         }
+        _ => expr.prop(CHILDREN).into_iter().for_each(|content| add_parts(content, parts)),
     }
-}
-
-fn prop<'a>(element: &'a Expr, name: &str) -> Option<&'a Expr> {
-    element.properties().iter().find(|prop| prop.name() == Some(name)).map(|prop| prop.value())
 }

@@ -38,7 +38,7 @@ pub(super) fn unnumbered(name: &str) -> &str {
 
 /// Whether a file or a folder of that name stands in a URL as `seen`.
 pub(super) fn is_named(name: &str, seen: &str) -> bool {
-    let is_slug = |name: &str| name == seen || super::anchors::github_slug(name) == seen;
+    let is_slug = |name: &str| name == seen || super::slugs::github(name) == seen;
     is_slug(name) || is_slug(unnumbered(name))
 }
 

@@ -11,7 +11,8 @@ use super::outline::{self, Heading};
 pub(super) type Component = for<'a> fn(&mut Evaluator<'a>, Value<'a>) -> Value<'a>;
 
 /// An element as a style sheet would select it: `li`, `nav.sidebar`, `h1#top`, or `.a,.b` for
-/// either. A class that ends in `_` is the start of a CSS module's.
+/// either. A class that ends in `_` is the start of a CSS module's. A path has only the first two
+/// classes of an element, so the class must be one of them.
 pub(super) fn element<'a>(
     vm: &mut Evaluator<'a>,
     selector: &'a str,
@@ -70,7 +71,7 @@ pub(super) fn records<'a>(
     names: &[&'a str],
 ) -> Value<'a> {
     let setting = vm.path(owner, names);
-    let part = vm.opaque_part("", setting);
+    let part = vm.opaque_part("%settings", setting);
     element(vm, selector, &[part])
 }
 
@@ -105,6 +106,16 @@ pub(super) fn page<'a>(vm: &mut Evaluator<'a>, places: &[Value<'a>], files: &[Fi
         _ => view,
     };
     Page { view, mount: Mount::App, files: vm.slice(files) }
+}
+
+/// `page`, or else `body` inside any elements. Apart from the other places, its blocks keep their
+/// order, which tells twins among them apart.
+pub(super) fn with_document<'a>(
+    vm: &mut Evaluator<'a>,
+    page: Value<'a>,
+    body: Value<'a>,
+) -> Value<'a> {
+    vm.either([vm.opaque_content(body), page])
 }
 
 pub(super) fn front_matter<'a>(vm: &mut Evaluator<'a>, document: Option<FileId>) -> Value<'a> {

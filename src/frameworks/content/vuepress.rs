@@ -77,7 +77,7 @@ impl Framework for VuePress {
                 (file, route(path.trim_end_matches("README.md")))
             };
             for document in closest(&documents.iter().map(routed).collect::<Vec<_>>(), &url) {
-                let mut places = vec![theme::body(vm, Some(document))];
+                let mut places = Vec::new();
                 let settings = app.project.complete(root, ".vuepress/config");
                 let settings = settings.and_then(|file| vm.export(file, "default"));
                 add_settings(vm, settings.unwrap_or(Value::Null), &mut places);
@@ -93,7 +93,9 @@ impl Framework for VuePress {
                     places.extend(theme::matters(vm, other).then(|| title(vm, other)));
                 }
                 places.push(title(vm, document));
-                pages.push(theme::page(vm, &places, &[document]));
+                let (page, body) =
+                    (theme::page(vm, &places, &[document]), theme::body(vm, Some(document)));
+                pages.push(Page { view: theme::with_document(vm, page.view, body), ..page });
             }
         }
     }

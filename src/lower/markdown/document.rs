@@ -6,7 +6,7 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEn
 
 use super::mask::Mask;
 use super::syntax::{self, Kind};
-use super::{CODE, CONTAINER, DOUBTFUL, FOREIGN, HEADING};
+use super::{CODE, CONTAINER, DOUBTFUL, FOREIGN, HEADING, SPAN};
 use crate::ir::{Expr, Stmt};
 use crate::lower::markup::scan::Scanner;
 use crate::lower::markup::tree::{Attribute, Element, Node, Tree};
@@ -123,7 +123,7 @@ impl<'l, 's> Document<'l, 's> {
         let mut element = Element::new(name, range.clone());
         if let Event::Code(code) = event {
             // It is part of a heading's anchor.
-            self.describe(&mut element, "data-code", self.last_in(range, code), Form::Plain);
+            self.describe(&mut element, SPAN, self.last_in(range, code), Form::Plain);
         }
         self.tree.open(element, true)
     }
@@ -205,11 +205,18 @@ impl<'l, 's> Document<'l, 's> {
             }
             Tag::CodeBlock(CodeBlockKind::Fenced(_)) => {
                 let info = source.lines().next().unwrap_or_default();
-                let title = between(info, "title=\"", '"').or_else(|| between(info, " [", ']'));
-                self.describe(element, "title", title, Form::Plain);
+                self.describe_title(element, info);
             }
             _ => {}
         }
+    }
+
+    /// Gives a block of code the title in its first `line`.
+    pub fn describe_title(&self, element: &mut Element, line: &'s str) {
+        let between = |open: &str, close: char| line.split_once(open)?.1.split_once(close);
+        let title = between("title=\"", '"').or_else(|| between(" [", ']'));
+        let title = title.map(|(title, _)| self.lowerer.range_of(title));
+        self.describe(element, "title", title, Form::Plain);
     }
 
     /// The elements that a construct opens, outermost first.

@@ -2,7 +2,7 @@
 
 use super::document::Document;
 use super::syntax::{Directive, Found, Kind};
-use super::{CONTAINER, FOREIGN};
+use super::{CODE, CONTAINER, CONTENTS, FOREIGN};
 use crate::lower::markup::tree::{Attribute, Element};
 use crate::lower::{Grammar, Unparsed, script};
 use crate::text::markdown::Feature;
@@ -18,6 +18,12 @@ impl<'s> Document<'_, 's> {
                 self.lowerer.module.body.extend(statements);
             }
             Kind::Foreign => self.tree.open(Element::new(FOREIGN, range), true)?,
+            Kind::Contents => self.tree.open(Element::new(CONTENTS, range), true)?,
+            Kind::Snippet => {
+                let mut element = Element::new(CODE, range);
+                self.describe_title(&mut element, source);
+                self.tree.open(element, true)?;
+            }
             Kind::Fence if source.trim_start_matches(':').is_empty() => {
                 if let Some(name) = self.fences.pop() {
                     self.tree.close(&name);

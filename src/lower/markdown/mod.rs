@@ -14,7 +14,7 @@ use self::document::Document;
 use super::markup::tree::Node;
 use super::markup::{astro, svelte, vue};
 use super::{Grammar, Lowerer, Unparsed, front_matter, script};
-use crate::ir::{FRONT_MATTER, FileId, Pattern, Site, Stmt};
+use crate::ir::{Expr, FRONT_MATTER, FileId, Literal, Pattern, Site, Stmt};
 use crate::text::markdown::Features;
 use crate::text::{Dialect, Host};
 
@@ -27,8 +27,18 @@ pub(crate) const CONTAINER: &str = "Markdown-container";
 pub(crate) const CODE: &str = "Markdown-code";
 /// A paragraph that the page may have without its `p`, or not at all.
 pub(crate) const DOUBTFUL: &str = "Markdown-doubtful";
+/// The place of a table of contents.
+pub(crate) const CONTENTS: &str = "Markdown-contents";
 /// Anything else, such as a formula or a footnote.
 const FOREIGN: &str = "Markdown-foreign";
+
+/// The attribute of a `code` element that holds what stands between its marks.
+const SPAN: &str = "data-code";
+
+/// The text of `element`, if it is a span of code. Vue spells every prop in camel case.
+pub(crate) fn code_of(element: &Expr) -> Option<&Literal> {
+    element.prop(SPAN).or_else(|| element.prop("dataCode"))?.as_text()
+}
 
 pub(super) fn lower(lowerer: &mut Lowerer, range: Range<usize>, features: Features) {
     let (site, dialect) = (lowerer.site(range.clone()), syntax::markup(features));

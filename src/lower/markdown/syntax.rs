@@ -32,6 +32,10 @@ pub(super) enum Kind {
     Slot,
     /// `:name[label]{attributes}`.
     Directive,
+    /// `[[toc]]`.
+    Contents,
+    /// `<<< path [title]`, which shows a file as a block of code.
+    Snippet,
     /// What a plugin turns into elements of its own, such as a formula.
     Foreign,
 }
@@ -108,10 +112,10 @@ pub(super) fn block(
         [b'$', b'$', ..] if features.has(Feature::Math) && !line[2..].contains('$') => {
             (Kind::Foreign, rest[2..].find("$$").map_or(rest.len(), |end| end + 4))
         }
-        // VitePress's table of contents, and its import of a file of code.
-        _ if features.has(Feature::Vue) && (line == "[[toc]]" || line.starts_with("<<< ")) => {
-            (Kind::Foreign, line.len())
-        }
+        _ if features.has(Feature::Vue) && line == "[[toc]]" => (Kind::Contents, line.len()),
+        _ if features.has(Feature::Vue) && line.starts_with("<<< ") => (Kind::Snippet, line.len()),
+        // Another document's blocks stand in place of this comment.
+        _ if features.has(Feature::Vue) && is_include(line) => (Kind::Foreign, line.len()),
         [b'<' | b'{', ..] if markup(features) != Dialect::Vue => {
             return Ok(lone_markup(source, at, features)?
                 .map(|end| Found { kind: Kind::Markup, range: at..end }));
@@ -119,6 +123,11 @@ pub(super) fn block(
         _ => return Ok(None),
     };
     Ok(Some(Found { kind, range: at..at + length }))
+}
+
+fn is_include(line: &str) -> bool {
+    let comment = line.strip_prefix("<!--").and_then(|rest| rest.strip_suffix("-->"));
+    comment.is_some_and(|comment| comment.trim_start().starts_with("@include:"))
 }
 
 /// Whether the line after `before` cannot go on with a paragraph.

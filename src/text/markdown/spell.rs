@@ -34,8 +34,8 @@ pub(in crate::text) fn encode(
     let draft = splice(old.text, &typed);
     let new = Block { text: &draft, ..old };
     let own = start..draft.len() - (around.end - range.end);
-    let links = addresses(features, &draft);
-    if crossings(&addresses(features, old.text), &(start..start + raw.len()))
+    let links = bare_addresses(features, &draft);
+    if crossings(&bare_addresses(features, old.text), &(start..start + raw.len()))
         != crossings(&links, &own)
     {
         return None;
@@ -61,6 +61,15 @@ pub(in crate::text) fn encode(
         at += char.len_utf8();
     }
     (decode(form, &spelled) == splice(&decoded.text, edits)).then(|| Edit::new(range, spelled))
+}
+
+/// That of `[a](https://example.org)。` ends at its bracket, and takes in no text after it.
+fn bare_addresses(features: Features, block: &str) -> Vec<Range<usize>> {
+    let mut found = addresses(features, block);
+    for address in found.iter_mut().filter(|address| block[..address.start].ends_with("](")) {
+        address.end = block[address.clone()].find(')').map_or(address.end, |at| address.start + at);
+    }
+    found
 }
 
 /// The lines around `range`, up to a blank one on each side.

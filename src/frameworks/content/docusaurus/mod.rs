@@ -110,6 +110,12 @@ impl Framework for Docusaurus {
     }
 }
 
+/// The language of a translated document, whose links stay in that language.
+pub(super) fn locale_of(path: &str) -> Option<&str> {
+    let (folder, _) = path.split_once("/docusaurus-plugin-content-")?;
+    folder.rsplit('/').next()
+}
+
 fn settings<'a>(vm: &mut Evaluator<'a>, app: App<'a>) -> Value<'a> {
     let export = app.file(CONFIG).and_then(|file| vm.export(file, "default"));
     vm.made(export.unwrap_or(Value::Null), &[])

@@ -2,8 +2,8 @@
 
 use super::routes::{Address, Shelf, documents_at, id_of, is_index};
 use crate::eval::{Evaluator, Page, Value};
-use crate::frameworks::content::anchors::github_slug;
 use crate::frameworks::content::config::Config;
+use crate::frameworks::content::slugs;
 use crate::frameworks::content::theme::{
     self, caption, element, first, html_caption, records, region,
 };
@@ -191,7 +191,9 @@ impl<'a> Menu<'_, 'a> {
             self.app.project.find(&format!("{}.json", folder.trim_end_matches('/')))
         });
         let translations = messages(vm, translations);
-        self.places.push(region(vm, ".menu__link", &translations));
+        if !translations.is_empty() {
+            self.places.push(region(vm, ".menu__link", &translations));
+        }
         self.labels.extend(translations);
         for items in views {
             self.places.push(element(vm, "ul.theme-doc-sidebar-menu", &[items]));
@@ -251,14 +253,14 @@ impl<'a> Menu<'_, 'a> {
     fn entry(&mut self, vm: &mut Evaluator<'a>, label: Value<'a>, inner: Value<'a>) -> Value<'a> {
         self.labels.push(label);
         let link = region(vm, "a", &[label]);
-        let parts = [link, region(vm, "div", &[link]), element(vm, "ul", &[inner])];
+        let parts = [link, element(vm, "div", &[link]), element(vm, "ul", &[inner])];
         element(vm, "li", &parts)
     }
 
     /// The page that is generated for a category, if this may be it.
     fn add_index(&mut self, vm: &mut Evaluator<'a>, category: Value<'a>, label: Value<'a>) {
         let slug = vm.path(category, &["link", "slug"]);
-        let own = vm.known(slug).map(str::to_owned).or_else(|| vm.known(label).map(github_slug));
+        let own = vm.known(slug).map(str::to_owned).or_else(|| vm.known(label).map(slugs::github));
         if own
             .zip(self.path.last())
             .is_some_and(|(own, last)| own.trim_end_matches('/').rsplit('/').next() == Some(last))

@@ -1,8 +1,8 @@
 //! What Docusaurus makes of a text besides showing it.
 
 use crate::eval::{Consequence, World};
-use crate::frameworks::content::anchors::github_slug;
 use crate::frameworks::content::outline;
+use crate::frameworks::content::slugs;
 use crate::ir::{Expr, Literal, Site};
 use crate::text::{self, Edit, Form};
 
@@ -13,7 +13,7 @@ pub(super) fn consequences<'a>(
 ) -> Vec<Consequence<'a>> {
     let breaks = |why: &str, site| Consequence::Breaks(why.to_owned(), site);
     let address = generated_index(world, literal)
-        .filter(|_| github_slug(&literal.value) != github_slug(new))
+        .filter(|_| slugs::github(&literal.value) != slugs::github(new))
         .map(|site| {
             breaks("the category's URL is made from it, unless its link has a `slug`", site)
         });

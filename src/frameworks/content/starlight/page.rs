@@ -2,6 +2,7 @@
 
 use super::DOCS;
 use crate::eval::{Evaluator, Page, Value};
+use crate::frameworks::content::collection;
 use crate::frameworks::content::paths::{closest, documents_in, is_at, route};
 use crate::frameworks::content::theme::{self, caption, element, first, html_caption, region};
 use crate::ir::FileId;
@@ -9,6 +10,8 @@ use crate::project::App;
 
 pub(super) struct Site<'a> {
     options: Value<'a>,
+    /// The project's own words for the theme's texts, in the page's language.
+    messages: Value<'a>,
     documents: Vec<(FileId, Vec<&'a str>)>,
     /// The folder of the page's language, and then that of the language that it falls back to.
     locales: [Option<&'a str>; 2],
@@ -34,7 +37,18 @@ impl<'a> Site<'a> {
             let slug = vm.member(data, "slug");
             documents.push((file, route(vm.known(slug).unwrap_or(path))));
         }
-        Self { options, documents, locales: [locale, default], language, labels: Vec::new() }
+        let messages =
+            ["json", "yml", "yaml"].map(|end| format!("src/content/i18n/{language}.{end}"));
+        let messages = messages.iter().find_map(|path| app.file(path));
+        let messages = messages.map_or(Value::Null, |file| collection::data(vm, file));
+        Self {
+            options,
+            messages,
+            documents,
+            locales: [locale, default],
+            language,
+            labels: Vec::new(),
+        }
     }
 
     /// The document at `url`.
@@ -83,6 +97,8 @@ impl<'a> Site<'a> {
             theme::records(vm, ".social-icons", self.options, &["social"]),
             theme::records(vm, "starlight-lang-select", self.options, &["locales"]),
         ];
+        let messages = vm.fields(self.messages).known.into_iter().map(|(message, _)| message.value);
+        let places: Vec<_> = places.into_iter().chain(messages).collect();
         theme::page(vm, &places, document.as_slice())
     }
 

@@ -8,7 +8,7 @@ use super::theme;
 use crate::eval::{Evaluator, Framework, Import, Page, Value};
 use crate::ir::{CHILDREN, FileId};
 use crate::lower::Language;
-use crate::lower::markdown::{CODE, CONTAINER, HEADING};
+use crate::lower::markdown::{CODE, CONTAINER, CONTENTS, HEADING};
 use crate::project::{App, Conventions, Role, Signs, join};
 use crate::text::markdown::{Feature, Features};
 
@@ -63,11 +63,26 @@ impl Framework for VitePress {
         helpers.contains(&import.name).then(|| vm.identity())
     }
 
-    fn component<'a>(&self, vm: &mut Evaluator<'a>, tag: &'a str, _: FileId) -> Option<Value<'a>> {
+    fn component<'a>(
+        &self,
+        vm: &mut Evaluator<'a>,
+        tag: &'a str,
+        from: FileId,
+    ) -> Option<Value<'a>> {
         Some(match tag {
             HEADING => theme::heading_with_link(vm),
             CONTAINER => vm.native(|vm, arguments| container(vm, arguments.at(0))),
-            CODE => vm.native(|vm, _| theme::element(vm, "div", &[])),
+            // A plugin shows the title of a block that stands in no group.
+            CODE => vm.native(|vm, arguments| {
+                let title =
+                    theme::caption(vm, ".vp-code-block-title-bar", arguments.at(0), &["title"]);
+                theme::element(vm, "div", &[title])
+            }),
+            CONTENTS => vm.native(move |vm, _| {
+                let items = theme::contents(vm, Some(from), 3);
+                let list = theme::element(vm, "ul", &[items]);
+                theme::element(vm, "nav.table-of-contents", &[list])
+            }),
             "Badge" => vm.native(|vm, arguments| {
                 let texts = [CHILDREN, "text"].map(|name| vm.member(arguments.at(0), name));
                 let text = theme::first(vm, &texts);

@@ -8,8 +8,8 @@ use crate::frameworks::content::theme::{
 use crate::ir::FileId;
 
 /// The places that each show one setting of the theme.
-const CAPTIONS: [(&str, &[&str]); 10] = [
-    (".edit-link-button", &["editLink", "text"]),
+const CAPTIONS: [(&str, &[&str]); 9] = [
+    (".edit-link", &["editLink", "text"]),
     (".outline-title,.VPLocalNavOutlineDropdown", &["outline", "label"]),
     (".outline-title,.VPLocalNavOutlineDropdown", &["outlineTitle"]),
     (".VPLastUpdated", &["lastUpdated", "text"]),
@@ -18,7 +18,6 @@ const CAPTIONS: [(&str, &[&str]); 10] = [
     (".VPLocalNavOutlineDropdown", &["returnToTopLabel"]),
     (".VPSkipLink", &["skipToContentLabel"]),
     (".appearance", &["darkModeSwitchLabel"]),
-    (".VPNavBarSearch", &["search", "options", "translations", "button", "buttonText"]),
 ];
 
 pub(super) fn page<'a>(
@@ -28,9 +27,9 @@ pub(super) fn page<'a>(
     document: Option<FileId>,
 ) -> Page<'a> {
     let locales = vm.member(site, "locales");
-    let locale =
-        url.first().and_then(|name| vm.get(locales, name)).or_else(|| vm.get(locales, "root"));
-    let owners = [site, locale.unwrap_or(Value::Null)];
+    let locale = url.first().copied().filter(|name| vm.get(locales, name).is_some());
+    let locale = locale.unwrap_or("root");
+    let owners = [site, vm.member(locales, locale)];
     let themes = owners.map(|owner| vm.member(owner, "themeConfig"));
     let (site, settings) = (vm.merged(&owners), vm.merged(&themes));
     let (data, body) = (theme::front_matter(vm, document), theme::body(vm, document));
@@ -54,9 +53,10 @@ pub(super) fn page<'a>(
         region(vm, ".VPNavBarTitle", &[title]),
         records(vm, ".VPNavBarMenu,.VPNavScreenMenu", settings, &["nav"]),
         region(vm, ".VPSidebar", &[sidebar]),
-        region(vm, ".pager-link", &pager),
+        region(vm, ".pager", &pager),
         region(vm, ".VPFooter", &footer),
         outline(vm, settings, data, document),
+        search_button(vm, settings, locale),
         hero(vm, data),
         features(vm, data),
     ];
@@ -69,6 +69,14 @@ pub(super) fn page<'a>(
         .collect();
     places.push(region(vm, ".VPNavBarTranslations,.translations", &languages));
     theme::page(vm, &places, document.as_slice())
+}
+
+fn search_button<'a>(vm: &mut Evaluator<'a>, settings: Value<'a>, locale: &'a str) -> Value<'a> {
+    let options = vm.path(settings, &["search", "options"]);
+    let owners = [vm.path(options, &["locales", locale]), options];
+    let texts = owners.map(|owner| vm.path(owner, &["translations", "button", "buttonText"]));
+    let text = first(vm, &texts);
+    region(vm, ".VPNavBarSearch", &[text])
 }
 
 fn outline<'a>(
