@@ -140,6 +140,20 @@ fn a_message_is_renamed_with_its_id_and_its_translations() {
 }
 
 #[test]
+fn an_angular_component_is_renamed_in_its_template_and_its_class() {
+    let class = "import { Component } from '@angular/core';
+@Component({ selector: 'app-root', templateUrl: './app.html' })
+export class App { brand = '[Acme|Bolt]'; topic = 'Acme'; }
+";
+    let template = "<h1 title=\"[Acme|Bolt]\">{{ brand }}</h1>@if (true) { <p>By [Acme|Bolt]</p> }
+<a routerLink=\"Acme\" [href]=\"topic\">More</a>
+";
+    let manifest = r#"{ "dependencies": { "@angular/core": "20" } }"#;
+    let files = [("package.json", manifest), ("src/app.ts", class), ("src/app.html", template)];
+    assert_eq!(check("Bolt", &files), ["src/app.html:2", "src/app.ts:3"]);
+}
+
+#[test]
 fn the_new_name_is_spelled_for_each_place() {
     check(
         "<A> \"B\"",

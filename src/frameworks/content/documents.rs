@@ -5,7 +5,7 @@ use super::{anchors, mdsvex, theme};
 use crate::eval::{Changed, Evaluator, Followers, Framework, Mount, Page, Value, World};
 use crate::ir::{CHILDREN, FRONT_MATTER, FileId};
 use crate::lower::markdown::DOUBTFUL;
-use crate::project::{App, Conventions, Signs};
+use crate::project::{App, Conventions, Signs, stem_of};
 
 pub(crate) struct Documents;
 
@@ -63,9 +63,8 @@ fn documents_at(app: App, url: &[String]) -> Vec<FileId> {
     let depth = |(file, path): (FileId, &str)| {
         let route = is_document(path).then(|| route(path))?;
         let depth = route.len().checked_sub(url.len())?;
-        // A changelog is a page only where the URL names it.
-        let is_page =
-            is_at(&route[depth..], &url) && (depth > 0 || !app.project.is_about_the_code(file));
+        // Every path ends in the empty URL, but only an index is the front page.
+        let is_page = is_at(&route[depth..], &url) && (!url.is_empty() || stem_of(path) == "index");
         is_page.then_some((depth, file))
     };
     let found: Vec<_> = app.files("").filter_map(depth).collect();
