@@ -33,6 +33,7 @@ pub(super) struct Desk {
     root: PathBuf,
     workflow: Workflow,
     has_fallback: bool,
+    has_checks: bool,
     own_writes: OwnWrites,
 }
 
@@ -44,9 +45,10 @@ pub(super) fn start(root: &Path, options: Options, shield: Shield) -> io::Result
     let root = root.to_owned();
     thread::Builder::new().name("desk".into()).spawn(move || {
         let mut watch = Watch::start(&root);
-        let has_fallback = options.fallback.is_some();
+        let (has_fallback, has_checks) = (options.fallback.is_some(), options.check);
         let workflow = Workflow::new(&root, options);
-        let mut desk = Desk { root, workflow, has_fallback, own_writes: OwnWrites::default() };
+        let mut desk =
+            Desk { root, workflow, has_fallback, has_checks, own_writes: OwnWrites::default() };
         // The first verdict need not wait for the list of files. If this fails, that will say so.
         _ = desk.workflow.project();
         for work in queue {

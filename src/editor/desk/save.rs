@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::excerpt::Excerpt;
-use super::verdict::State;
+use super::verdict::{State, Verdict};
 use super::{Desk, Problem};
 use crate::editor::jobs::Browser;
 use crate::editor::reason::{self, Reason};
@@ -86,12 +86,8 @@ impl Desk {
         let json = wishes::as_entry(&save.job, &save.view.url, &ops);
         let entry = Entry { verbatim: Some(json.clone()), ..Entry::new(&save.job, ops) };
         let request = Request::of(vec![entry]);
-        let verdict = self.judge(&request)?.into_iter().max_by_key(|verdict| verdict.state);
-        let verdict = verdict.unwrap_or_default();
-        let is_trial = matches!(verdict.state, State::Twins | State::Trial);
-        let Outcome { mut failed, files, notes, .. } =
-            self.write(save, &request, is_trial.then_some(browser))?;
-
+        let (Outcome { mut failed, files, notes, .. }, verdict) =
+            self.settle(save, &request, browser)?;
         let Some(mut reason) = failed.pop().map(Reason::from) else {
             wishes::withdraw(&self.root, &json)?;
             return Ok(Progress::Saved {
@@ -102,11 +98,30 @@ impl Desk {
         if verdict.state == State::Twins && reason.is_left_open() {
             return Ok(Progress::Twins { places: verdict.places });
         }
-        if is_trial {
+        if verdict.state.needs_trial() {
             reason.after_trial();
         }
         wishes::keep(&self.root, Wish { entry: json, reason: reason.clone() })?;
         Ok(Progress::Refused { reason })
+    }
+
+    /// Writes the request, as a trial if the verdict on it calls for one.
+    fn settle(
+        &mut self,
+        save: &Save,
+        request: &Request,
+        browser: Browser,
+    ) -> Result<(Outcome, Verdict), Problem> {
+        // Most saves need no verdict. But a check must not run twice, nor a fallback before a trial.
+        if !self.has_fallback && !self.has_checks {
+            let outcome = self.write(save, request, None)?;
+            if outcome.failed.is_empty() {
+                return Ok((outcome, Verdict::default()));
+            }
+        }
+        let verdict = self.judge(request)?.into_iter().max_by_key(|verdict| verdict.state);
+        let verdict = verdict.unwrap_or_default();
+        Ok((self.write(save, request, verdict.state.needs_trial().then_some(browser))?, verdict))
     }
 
     /// With a `browser`, the write is a trial.

@@ -21,7 +21,7 @@ use crate::rewrite::{Languages, Rewrite};
 use crate::survey;
 
 /// Texts that are traced together, and so share the limit on memory.
-const AT_ONCE: usize = 64;
+const AT_ONCE: usize = 256;
 /// How many words of a text are tried, where the longest is computed.
 const WORDS_TRIED: usize = 6;
 
@@ -48,6 +48,12 @@ pub(super) enum State {
     /// Several places could show it. The person chooses one, or leaves that to the page.
     Twins,
     Locked,
+}
+
+impl State {
+    pub fn needs_trial(self) -> bool {
+        matches!(self, Self::Trial | Self::Twins)
+    }
 }
 
 impl Desk {
