@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use http_body_util::BodyExt;
 use hyper::StatusCode;
-use hyper::body::Incoming;
+use hyper::body::{Body as _, Incoming};
 use hyper::client::conn::http1::{self, SendRequest};
 use hyper::header::{self, HeaderMap};
 use hyper::upgrade::OnUpgrade;
@@ -13,11 +13,11 @@ use tokio::net::TcpStream;
 
 use super::Upstream;
 use super::guard::{has_own_origin, own_origin};
-use super::http::{self, Failure, Request, Response, get, set};
+use super::http::{self, Body, Failure, Request, Response, get, set};
 
 /// The connection to the server that belongs to one connection of the browser, while it is idle.
 #[derive(Default)]
-pub(super) struct Link(Mutex<Option<SendRequest<Incoming>>>);
+pub(super) struct Link(Mutex<Option<SendRequest<Body>>>);
 
 impl Link {
     pub async fn forward(&self, upstream: &Upstream, mut request: Request) -> Response {
@@ -49,20 +49,19 @@ impl Link {
     async fn send(
         &self,
         upstream: &Upstream,
-        mut request: Request,
+        request: Request,
     ) -> Result<hyper::Response<Incoming>, Failure> {
-        if let Some(mut sender) = self.swap(None)
+        // A server may close an idle connection just as a request arrives, as Node does after a
+        // long compilation. So only a request that can be sent again takes that risk.
+        if let Some(copy) = repeatable(&request)
+            && let Some(mut sender) = self.swap(None)
             && sender.ready().await.is_ok()
+            && let Ok(response) = sender.send_request(copy).await
         {
-            match sender.try_send_request(request).await {
-                Ok(response) => {
-                    self.swap(Some(sender));
-                    return Ok(response);
-                }
-                // The server closed the idle connection just then.
-                Err(mut error) => request = error.take_message().ok_or(error.into_error())?,
-            }
+            self.swap(Some(sender));
+            return Ok(response);
         }
+        let request = request.map(|body| body.map_err(Failure::from).boxed_unsync());
         let stream = TcpStream::connect(&*upstream.addresses()?).await?;
         stream.set_nodelay(true)?;
         let (mut sender, connection) = http1::handshake(TokioIo::new(stream)).await?;
@@ -72,9 +71,20 @@ impl Link {
         Ok(response)
     }
 
-    fn swap(&self, sender: Option<SendRequest<Incoming>>) -> Option<SendRequest<Incoming>> {
+    fn swap(&self, sender: Option<SendRequest<Body>>) -> Option<SendRequest<Body>> {
         std::mem::replace(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), sender)
     }
+}
+
+/// A copy of a request that changes nothing and has no body.
+fn repeatable(request: &Request) -> Option<hyper::Request<Body>> {
+    (request.method().is_safe() && request.body().is_end_stream()).then(|| {
+        let mut copy = hyper::Request::new(Body::default());
+        *copy.method_mut() = request.method().clone();
+        *copy.uri_mut() = request.uri().clone();
+        *copy.headers_mut() = request.headers().clone();
+        copy
+    })
 }
 
 /// A request with the editor's `Origin` is made to look as if it came straight from the site, so

@@ -130,6 +130,22 @@ fn a_stream_arrives_as_it_is_sent() {
 }
 
 #[test]
+fn a_request_is_repeated_if_the_server_closes_its_idle_connection_just_then() {
+    let site = Site::talking(|stream| {
+        stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\nTea.").unwrap();
+        read_until(stream, "\r\n\r\n");
+    });
+    let (_project, editor) = site.editor();
+    let mut browser = editor.connect();
+    for _ in 0..2 {
+        let request = format!("GET /a.js HTTP/1.1\r\nHost: {}\r\n\r\n", editor.host);
+        browser.write_all(request.as_bytes()).unwrap();
+        assert!(read_until(&mut browser, "\r\n\r\n").starts_with("HTTP/1.1 200"));
+        assert_eq!(read_until(&mut browser, "."), "Tea.");
+    }
+}
+
+#[test]
 fn a_socket_carries_bytes_both_ways() {
     const UPGRADE: &str = "Connection: Upgrade\r\nUpgrade: websocket\r\n\r\n";
     let site = Site::talking(|stream| {
