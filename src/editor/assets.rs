@@ -15,8 +15,8 @@ macro_rules! embedded {
 
 const FILES: &[(&str, &str)] = embedded!(
     "anchor.js" "api.js" "boot.js" "card.js" "changes.js" "dom.js" "editing.js" "fields.js"
-    "hints.js" "host.js" "input.js" "languages.js" "look.js" "main.js" "marker.js" "memory.js"
-    "renaming.js" "saving.js" "shown.js" "spread.js" "style.css" "texts.js" "toast.js"
+    "hints.js" "host.js" "input.js" "journal.js" "languages.js" "look.js" "main.js" "marker.js"
+    "memory.js" "renaming.js" "saving.js" "shown.js" "spread.js" "style.css" "texts.js" "toast.js"
     "toolbar.js" "typing.js" "verdicts.js" "view.js"
 );
 

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::client::{Editor, save, view};
 use crate::common::{DONE, Project, wait_until};
+use crate::proxy::Site;
 
 fn verdict(editor: &Editor, text: &str) -> Value {
     editor.ask("verdicts", json!({ "view": view(&[text]), "texts": [0] }))[0].take()
@@ -51,12 +52,9 @@ fn the_editors_own_writes_leave_a_page_fresh() {
 
 #[test]
 fn a_dev_builds_source_position_tells_twins_apart() {
-    let project = Project::new(&[
-        ("index.html", ""),
-        ("One.svelte", "<p>Tea</p>"),
-        ("Two.svelte", "<p>Tea</p>"),
-    ]);
-    let editor = Editor::start(&project, &[]);
+    let project = Project::new(&[("One.svelte", "<p>Tea</p>"), ("Two.svelte", "<p>Tea</p>")]);
+    let site = Site::answering("");
+    let editor = Editor::start(&project, &[&site.url()]);
     assert_eq!(verdict(&editor, "Tea")["places"].as_array().unwrap().len(), 2);
     let mut page = view(&["Tea"]);
     page["elements"][1]["hint"] = json!({ "file": "/srv/shop/Two.svelte", "start": [1, 1] });
@@ -116,9 +114,9 @@ fn what_is_refused_outlasts_a_restart_and_is_a_batch_for_apply() {
 #[cfg(unix)]
 fn checks_and_the_fallback_work_as_for_apply() {
     let check = "[[check]]\nid = 'a'\ncommand = ['sh', '-c', '! grep Bad index.html']\nsources = ['index.html']";
-    let files = [("index.html", "<p>Tea</p>"), ("copyback.toml", check), ("menu.html", "Cake")];
+    let files = [("index.html", "<p>Tea</p>"), ("copyback.toml", check), ("menu.html", "Kuchen")];
     let project = Project::new(&files);
-    let fallback = r#"grep -q Cake && echo '{"edits":[{"file":"menu.html","search":"Cake","replace":"Pie"}]}'"#;
+    let fallback = r#"grep -q Cake && echo '{"edits":[{"file":"menu.html","search":"Kuchen","replace":"Pie"}]}'"#;
     let editor = Editor::start(&project, &["--check", "--fallback", fallback]);
 
     assert_eq!(

@@ -2,6 +2,7 @@
 
 import { load } from './api.js';
 import { h } from './dom.js';
+import { hideJournal } from './journal.js';
 
 export const host = document.createElement('copyback-editor');
 export const shadow = host.attachShadow({ mode: 'open' });
@@ -28,11 +29,12 @@ export async function mount() {
 }
 
 /**
- * Marks the editor as busy until `work` is done.
+ * Marks the editor as busy until `work`, which may write, is done.
  * @template T
  * @param {() => Promise<T>} work
  */
 export async function busy(work) {
+  hideJournal();
   host.setAttribute('aria-busy', String(++pending > 0));
   try {
     return await work();
