@@ -90,7 +90,8 @@ impl Edit {
                 "end --at with the element that holds the text itself, and check --page"
             }
             Code::NotFound => {
-                "check --page; for a text outside the body, give --at 'head>title' or --attribute"
+                "give whole words and check --page; for a title or an attribute, give --at \
+                 'head>title' or --attribute"
             }
             Code::Scaffolding => "give plain text",
             _ => return None,

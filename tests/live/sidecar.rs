@@ -38,17 +38,17 @@ fn it_waits_for_the_host_and_ends_on_ctrl_c() {
 #[test]
 #[ignore = "needs the host from tests/tools"]
 fn the_notes_of_an_edit_that_is_written_after_the_apply_are_printed() {
-    // The host does not find a text with an escape in it.
-    let app = r"const name = 'Pots \u0026 trays';
-        const stock = { 'Pots \u0026 trays': 3 };
-        export default () => <main><h1>{name}</h1><p>{stock[name]}</p></main>;";
-    let project = Project::new(&[("src/App.jsx", app)]);
+    // The host does not search JSON.
+    let shop = r#"{ "name": "Pots & trays", "stock": { "Pots & trays": 3 } }"#;
+    let app = "import shop from '../shop.json';
+        export default () => <main><h1>{shop.name}</h1><p>{shop.stock[shop.name]}</p></main>;";
+    let project = Project::new(&[("src/App.jsx", app), ("shop.json", shop)]);
     stage(&project, &[&[edit("body>div#root>main>h1", "Pots & trays", "Pots & tubs")]]);
     let host = Host::start(&project, &[]);
     let live = Running::live(&project, &[]);
     host.apply().join().unwrap();
     let printed = live.says(" ms");
-    assert!(printed.contains("note: \"Pots & trays\" was renamed at src/App.jsx:2"), "{printed}");
+    assert!(printed.contains("note: \"Pots & trays\" was renamed at shop.json:1"), "{printed}");
     assert!(printed.contains("after the Apply"), "{printed}");
 }
 
