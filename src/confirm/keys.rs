@@ -31,6 +31,8 @@ const SHOWING: [&str; 17] = [
     "dict",
     "array",
 ];
+/// Attributes that only show their value. Pug writes them as if they were a call's arguments.
+const CAPTIONS: [&str; 3] = ["alt", "aria-label", "placeholder"];
 /// How far back the call around a string is looked for.
 const CALL_BYTES: usize = 400;
 
@@ -111,7 +113,12 @@ fn role(text: &str, range: Range<usize>, has_bare_keys: bool) -> Option<Role<'_>
     {
         return Some(Role::Key);
     }
-    let Some((outside, bracket)) = enclosing(before) else { return Some(Role::Value) };
+    let attribute =
+        before.strip_suffix('=').and_then(|it| it.rsplit([' ', '\t', '\n', '(', ',']).next());
+    let is_caption = attribute.is_some_and(|name| CAPTIONS.contains(&name));
+    let Some((outside, bracket)) = enclosing(before).filter(|_| !is_caption) else {
+        return Some(Role::Value);
+    };
     Some(match last_word(outside) {
         // `if state in ("Open", "Paused")`
         _ if is_test(outside.trim_end()) && !is_loop(outside) => Role::Key,
@@ -173,6 +180,7 @@ mod tests {
             ("for state in ['Shut', 'Open']:", Some(Role::Value)),
             ("a ? 'Open' : 'Shut'", Some(Role::Value)),
             ("f({'state': 'Open'})", Some(Role::Value)),
+            ("input.wide(type='text', placeholder='Open')", Some(Role::Value)),
             ("'Open now'", None),
         ] {
             let start = text.find("Open").unwrap();

@@ -112,6 +112,11 @@ fn data_that_a_server_reads_from_disk_is_found() {
     confirm(&project, &server, &event(&[("body>p:nth-of-type(2)", "Tea", "\"Chai\"")])).exits(DONE);
     assert_eq!(project.read("data/menu.json"), "[\"Tea\", \"\\\"Chai\\\"\"]");
     assert_eq!(project.read("notes.md"), "Tea\n");
+
+    let project = Project::new(&[("menu.toml", "drinks = [\"Tea\", \"Tea\"]\n")]);
+    let server = Server::of(&project, "menu.toml", paragraphs);
+    confirm(&project, &server, &event(&[("body>p", "Tea", "\"Chai\"")])).exits(DONE);
+    assert_eq!(project.read("menu.toml"), "drinks = [\"\\\"Chai\\\"\", \"Tea\"]\n");
 }
 
 #[test]
@@ -138,6 +143,24 @@ fn html_whose_holes_no_dialect_claims_has_candidates() {
     });
     confirm(&project, &server, &event(&[("body>p", "Tea", "{$key}")])).exits(DONE);
     assert_eq!(project.read("shop.html"), template.replace("Tea", "&#123;$key}"));
+}
+
+#[test]
+fn an_attribute_and_the_title_are_found() {
+    let source =
+        "- const name = \"Tea\"\ninput.a(placeholder=\"Tea\")\ninput.b(placeholder=\"Tea\")\n";
+    let project = Project::new(&[("shop.pug", source)]);
+    let server = Server::of(&project, "shop.pug", |source| {
+        let [title, a, b] = &strings(source)[..] else { panic!() };
+        let inputs = format!("<input placeholder='{a}'><input class=b placeholder='{b}'>");
+        Some((200, format!("<title>{title}</title>{inputs}")))
+    });
+    let edit = |new, place: &[&str]| {
+        project.run(&[&["edit", "Tea", new, "--confirm", &server.url], place].concat()).exits(DONE)
+    };
+    edit("Chai", &["--at", "input.b", "--attribute", "placeholder"]);
+    edit("Mate", &["--at", "head>title"]);
+    assert_eq!(strings(&project.read("shop.pug")), ["Mate", "Tea", "Chai"]);
 }
 
 #[test]

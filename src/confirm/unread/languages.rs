@@ -130,7 +130,7 @@ impl Hole {
 /// The folders that package managers fill.
 const COPIED: [&str; 3] = ["vendor", "site-packages", "__pycache__"];
 
-static LANGUAGES: [Language; 8] = [
+static LANGUAGES: [Language; 7] = [
     Language {
         extensions: &["py"],
         layout: Layout::Code,
@@ -144,7 +144,6 @@ static LANGUAGES: [Language; 8] = [
         tests: &["_test", "_spec"],
     },
     Language { extensions: &["go"], layout: Layout::Code, code: &GO, tests: &["_test"] },
-    Language { extensions: &["toml"], layout: Layout::Code, code: &TOML, tests: &[] },
     Language {
         extensions: &["php", "phtml"],
         layout: Layout::Markup(&[Hole::new("<?", "?>")]),
@@ -249,17 +248,6 @@ const GO: Code = Code {
         Quote::of("\"", Escapes::All),
         Quote::of("`", Escapes::None),
         Quote::of("'", Escapes::All).code(),
-    ],
-    ..UNKNOWN
-};
-
-const TOML: Code = Code {
-    comments: &[("#", "\n")],
-    quotes: &[
-        Quote::of("\"\"\"", Escapes::All),
-        Quote::of("'''", Escapes::None),
-        Quote::of("\"", Escapes::All),
-        Quote::of("'", Escapes::None),
     ],
     ..UNKNOWN
 };

@@ -36,7 +36,6 @@ fn strings_are_found_and_comments_are_not() {
             &["A", "B", "C", "D (d)", "E", "F's"],
         ),
         ("go", "c := '\"' // it's\nf(`A\\`, \"B\\\"\") /* \"x\" */", &["A\\", "B\""]),
-        ("toml", "a = 'A\\' # \"x\"\nb = \"\"\"\nB\"\"\"", &["A\\", "B"]),
         (
             "php",
             "<?php if ($a) { // it's ?><p class=\"x\" title='A'>B &amp; <?= \"C {$d[\"E\"]} $f->g H\" ?></p><?php } $i = <<<T\nJ's\nT;",
@@ -70,7 +69,6 @@ fn new_words_are_spelled_for_their_place_or_refused() {
         ("php", "<p>Tea</p>", "<?php & &c", Some("<p>&lt;&#63;php & &amp;c</p>")),
         ("php", "<img alt='Tea'>", "it's", Some("<img alt='it&#39;s'>")),
         ("go", "`Tea`", "a`b", None),
-        ("toml", "a = 'Tea'", "it's", None),
         ("pug", "p Tea", "#{x} #[y]\nz", Some("p #&#123;x} #&#91;y]&#10;z")),
         ("pug", "p #[b Tea]", "a]", Some("p #[b a&#93;]")),
         ("tera", "Tea", "{{ x }}", Some("{&#123; x }}")),
@@ -96,7 +94,7 @@ proptest! {
 
     #[test]
     fn passages_never_overlap_in_any_source(source in SIGNS) {
-        for extension in ["py", "rb", "go", "toml", "php", "pug", "tera", "tpl"] {
+        for extension in ["py", "rb", "go", "php", "pug", "tera", "tpl"] {
             let passages = language(extension).passages(&source);
             prop_assert!(passages.iter().all(|it| source.get(it.range.clone()).is_some()));
             prop_assert!(passages.windows(2).all(|pair| pair[0].range.end <= pair[1].range.start));
