@@ -8,7 +8,7 @@ const SITES = {
   static: { page: 'index.html' },
   react: { command: vite, page: 'src/App.jsx', lanes: 'src/lanes.js', laps: 'src/App.jsx', isHot: true, keepsState: true },
   vue: { command: vite, page: 'src/App.vue', lanes: 'src/lanes.js', laps: 'src/App.vue', isHot: true, keepsState: true },
-  next: { command: (port) => ['next', 'dev', '-H', '127.0.0.1', '-p', port], page: 'app/page.jsx', lanes: 'app/lanes.js', laps: 'app/laps.jsx', isHot: true, keepsState: true, hasForm: true, isOnServer: true },
+  next: { command: (port) => ['next', 'dev', '-H', '127.0.0.1', '-p', port], page: 'app/page.jsx', lanes: 'app/lanes.js', laps: 'app/laps.jsx', isHot: true, keepsState: true, hasForm: true },
   sveltekit: { command: vite, page: 'src/routes/+page.svelte', lanes: 'src/lib/lanes.js', laps: 'src/routes/+page.svelte', isHot: true, hasForm: true },
   astro: { command: (port) => ['astro', 'dev', '--port', port], page: 'src/pages/index.astro', lanes: 'src/lanes.js', isHot: true },
   flask: { command: (port) => ['flask', 'run', '--debug', '--port', port], page: 'templates/home.html', hasForm: true },
@@ -42,7 +42,7 @@ for (const [name, site] of Object.entries(SITES)) {
     const asked = page.waitForRequest('**/api/verdicts');
     await person.point('h1');
     const hints = (await asked).postDataJSON().view.elements.flatMap((element) => element.hint?.file ?? []);
-    assert.deepEqual(hints.map((file) => file.slice(-site.page.length)), site.isHot && !site.isOnServer ? [site.page] : []);
+    assert.deepEqual(hints.map((file) => file.slice(-site.page.length)), site.isHot ? [site.page] : []);
     await person.sees(`${site.page}:`);
     await person.click('h1');
     await person.typeOver('Swim under the sky');
