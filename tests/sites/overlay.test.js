@@ -233,6 +233,18 @@ scene('a text that only a trial can settle is checked in the logged-in browser',
   },
 });
 
+scene('a trial waits for a text that the app fetches late', { 'views.py': 'TITLE = "Your orders"\n' }, async ({ person, wrote }) => {
+  await person.reads('h1', 'Your orders');
+  await person.retype('h1', 'All your orders');
+  await wrote('views.py: TITLE = "All your orders"');
+  await person.sees('Saved to');
+}, {
+  serve(project, _, response) {
+    const title = project.read('views.py').match(/".*"/)[0];
+    response.end(`<!doctype html><h1></h1><script>setTimeout(() => (document.querySelector('h1').textContent = ${title}), 2000)</script>`);
+  },
+});
+
 const MENUS = `<button id="open" onclick="document.querySelector('dialog').showModal()">Open</button>
 <button id="more" popovertarget="menu">More</button>
 <div id="menu" popover><p>Settings</p></div>

@@ -10,8 +10,10 @@ import { squash } from './shown.js';
 /** @import { Look } from './types.js' */
 /** @typedef {{ seen: unknown } | { unseen: string }} Sight */
 
-/** How long the app may take to show the text on a fresh load. */
-const CALM_MS = 1000;
+/** How long an app may take to fetch the text after a load, until that is known to show it. */
+const FIRST_MS = 4000;
+const LATER_MS = 15_000;
+const POLL_MS = 50;
 
 /**
  * A fresh load shows each change of the source, with or without hot reload. A text that it lacks,
@@ -26,10 +28,13 @@ export async function look(visit, job, takeBack) {
   if (job.isWatchedHere) return { seen: await readPage(window, visit.calm) };
   return inFrame(visit, async (fresh) => {
     if (job.isWatchedHere === undefined) {
-      if (!shows(fresh, job)) await readPage(fresh, CALM_MS);
-      job.isWatchedHere = !shows(fresh, job) && (await ask('hot', {}));
+      await until(() => shows(fresh, job), FIRST_MS);
+      job.isLoadedWithText = shows(fresh, job);
+      job.isWatchedHere = !job.isLoadedWithText && (await ask('hot', {}));
       remember({ jobs: recall().jobs?.map((other) => (other.id === job.id ? job : other)) });
       if (job.isWatchedHere) takeBack();
+    } else if (job.isLoadedWithText) {
+      await until(() => isFilled(fresh, job), Math.min(visit.limit, LATER_MS));
     }
     return readPage(job.isWatchedHere ? window : fresh, visit.calm);
   });
@@ -49,6 +54,25 @@ function shows(window, { selector, save: { view, edits } }) {
   const words = [markup?.textContent, ...[...(markup?.attributes ?? [])].map(({ value }) => value)].join(' ');
   const texts = edits.map((edit) => view.texts[edit.text]);
   return texts.every(({ text, meta }) => meta || squash(words).includes(squash(text)));
+}
+
+/**
+ * Whether the text's place is there and holds something, old or new.
+ * @param {Window} window
+ * @param {Job} job
+ */
+function isFilled(window, { selector, save: { view, edits } }) {
+  const element = window.document.querySelector(selector);
+  const mayBeBlank = edits.some((edit) => view.texts[edit.text].attribute || !squash(edit.new));
+  return Boolean(element && (mayBeBlank || squash(element.textContent ?? '')));
+}
+
+/**
+ * @param {() => boolean} holds
+ * @param {number} limitMs
+ */
+async function until(holds, limitMs) {
+  for (const end = performance.now() + limitMs; !holds() && performance.now() < end; ) await new Promise((wake) => setTimeout(wake, POLL_MS));
 }
 
 /**

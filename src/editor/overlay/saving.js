@@ -16,7 +16,7 @@ import { describe, selectorOf } from './view.js';
 
 /** @import { Run, Target } from './texts.js' */
 /** @import { Place, Progress, Retranslation, Save } from './types.js' */
-/** @typedef {{ id: string, selector: string, save: Save, isWatchedHere?: boolean }} Job */
+/** @typedef {{ id: string, selector: string, save: Save, isLoadedWithText?: boolean, isWatchedHere?: boolean }} Job */
 
 /** A save that takes longer says so. */
 const QUICK_MS = 400;
