@@ -1,18 +1,18 @@
-//! Lists that may be reordered under another name, as in `function flip(list) { list.reverse() }`.
+//! Variables that may be changed under another name, as in `function flip(list) { list.reverse() }`.
 
 use std::ptr;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::writes::{Change, Mutation, Step};
 use crate::ir::{Expr, Function, Kind, Module, Pattern, Stmt};
 
-/// By the address of each expression that gives a variable such a name, that variable.
-pub(super) fn lent(module: &Module) -> FxHashMap<usize, &Expr> {
-    let (mut blocks, mut calls, mut reordered) =
-        (vec![&module.body[..]], Vec::new(), FxHashSet::default());
+/// By the address of each expression that gives a variable such a name, what may happen to it.
+pub(super) fn lent(module: &Module) -> FxHashMap<usize, (&Expr, Change)> {
+    let (mut blocks, mut calls, mut changed) =
+        (vec![&module.body[..]], Vec::new(), FxHashMap::default());
     module.walk(&mut |expr| {
-        reordered.extend(reordered_by(expr));
+        changed.extend(changed_by(expr));
         match &expr.kind {
             Kind::Function(function) => blocks.push(&function.body),
             Kind::Call(callee, arguments) => {
@@ -25,37 +25,48 @@ pub(super) fn lent(module: &Module) -> FxHashMap<usize, &Expr> {
     for statement in blocks.into_iter().flatten() {
         match statement {
             Stmt::Let(Pattern::Name(name), Expr { kind: Kind::Function(function), .. }) => {
-                let Some(place) = reordered_param(function, &reordered) else { continue };
+                let Some((place, change)) = changed_param(function, &changed) else { continue };
                 let own = calls.iter().filter(|(_, callee, _)| **callee == **name);
-                lent.extend(
-                    own.filter_map(|(call, _, arguments)| Some((*call, arguments.get(place)?))),
-                );
+                lent.extend(own.filter_map(|(call, _, arguments)| {
+                    Some((*call, (arguments.get(place)?, change)))
+                }));
             }
-            Stmt::Let(Pattern::Name(name), value) if reordered.contains(&**name) => {
-                lent.push((value, value))
+            Stmt::Let(Pattern::Name(name), value) => {
+                lent.extend(changed.get(&**name).map(|change| (value, (value, *change))));
             }
             // An imported function whose result is dropped is called for what it changes.
             Stmt::Expr(call @ Expr { kind: Kind::Call(callee, arguments), .. }) => {
                 let is_imported =
                     module.imports.iter().any(|import| Some(&*import.local) == callee.name());
-                lent.extend(arguments.first().filter(|_| is_imported).map(|list| (call, list)));
+                let list = arguments.first().filter(|_| is_imported);
+                lent.extend(list.map(|list| (call, (list, Change::Disturb))));
             }
             _ => {}
         }
     }
-    lent.retain(|(_, list)| list.name().is_some());
-    lent.into_iter().map(|(expr, list)| (ptr::from_ref(expr).addr(), list)).collect()
+    lent.retain(|(_, (variable, _))| variable.name().is_some());
+    lent.into_iter().map(|(expr, lent)| (ptr::from_ref(expr).addr(), lent)).collect()
 }
 
-/// The variable whose items `expr` moves.
-fn reordered_by(expr: &Expr) -> Option<&str> {
+/// The variable whose items `expr` moves, or whose fields it may all overwrite.
+fn changed_by(expr: &Expr) -> Option<(&str, Change)> {
     let Mutation { variable, path, change, .. } = Mutation::of(expr)?;
-    matches!((&path[..], change), ([], Change::Disturb) | ([Step::Computed(_)], Change::Set))
-        .then_some(variable)
+    let is_assign = matches!(expr.called(), Some(("assign", _)));
+    match (&path[..], change) {
+        ([], Change::Disturb) | ([Step::Computed(_)], Change::Set) => {
+            Some((variable, Change::Disturb))
+        }
+        ([], Change::Set) if is_assign => Some((variable, Change::Overwrite)),
+        _ => None,
+    }
 }
 
-fn reordered_param(function: &Function, reordered: &FxHashSet<&str>) -> Option<usize> {
-    let is_reordered =
-        |param: &Pattern| matches!(param, Pattern::Name(name) if reordered.contains(&**name));
-    function.params.iter().position(is_reordered)
+fn changed_param(
+    function: &Function,
+    changed: &FxHashMap<&str, Change>,
+) -> Option<(usize, Change)> {
+    function.params.iter().enumerate().find_map(|(place, param)| match param {
+        Pattern::Name(name) => Some((place, *changed.get(&**name)?)),
+        _ => None,
+    })
 }

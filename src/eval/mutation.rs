@@ -356,6 +356,7 @@ impl<'a> Evaluator<'a> {
                     self.either([owner, item.value, Value::State])
                 }
                 Change::Set => self.either([owner, item.value]),
+                Change::Overwrite => self.assume(Assumption::StandIn, owner),
                 Change::Append => Value::Concat(self.slice(&[owner.once(), item])),
                 Change::Push => {
                     let items = [self.items(owner), &[item]].concat();

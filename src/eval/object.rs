@@ -4,6 +4,7 @@ use super::string::{WILD, fits};
 use super::uses::{Sink, UseKind};
 use super::value::{Arguments, Entry, Field, Foreign, Item, Times, Value};
 use super::{Evaluator, Scope, retain_first};
+use crate::ground::Assumption;
 use crate::ir::{CHILDREN, Key};
 
 /// An object's fields in order, and what else it may hold.
@@ -123,6 +124,8 @@ impl<'a> Evaluator<'a> {
         found: &mut Vec<Value<'a>>,
     ) -> bool {
         self.spend(entries.len() / 64);
+        // In `{ ...defaults, ...saved }`, what was saved may hold the same text.
+        let mut is_overlaid = false;
         for entry in entries.iter().rev() {
             match *entry {
                 Entry::Field(field) if field.name == name => {
@@ -134,9 +137,12 @@ impl<'a> Evaluator<'a> {
                 Entry::Spread(Value::Null) | Entry::Field(_) | Entry::Without(_) => {}
                 Entry::Spread(inner) => {
                     let is_open = self.options(inner).iter().any(|option| option.is_unknown());
-                    if self.collect(inner, name, reader, found) && !is_open {
+                    let own =
+                        if is_overlaid { self.assume(Assumption::StandIn, inner) } else { inner };
+                    if self.collect(own, name, reader, found) && !is_open {
                         return true;
                     }
+                    is_overlaid |= is_open && self.may_be_outside(inner);
                 }
                 Entry::Wild(value) => found.push(value),
             }

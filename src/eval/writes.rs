@@ -14,8 +14,8 @@ pub(super) struct Written<'a> {
     fields: FxHashSet<&'a str>,
     /// By the address of each expression with a write in it, one bit for each variable.
     inside: FxHashMap<usize, u128>,
-    /// By the address of an expression, the list that it gives to code that may reorder it.
-    lent: FxHashMap<usize, &'a Expr>,
+    /// By the address of an expression, the variable that it gives to code that may change it.
+    lent: FxHashMap<usize, (&'a Expr, Change)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +26,8 @@ pub(super) enum Change {
     Push,
     /// The order or the number of a list's items changes.
     Disturb,
+    /// Any of an object's fields may get a value that is not known.
+    Overwrite,
 }
 
 /// An expression that writes to a variable, or to a path of members below it.
@@ -126,8 +128,10 @@ impl<'a> Mutation<'a> {
 
 impl<'a> Written<'a> {
     pub fn mutation(&self, expr: &'a Expr) -> Option<Mutation<'a>> {
-        let lent =
-            || Mutation::to(self.lent.get(&ptr::from_ref(expr).addr())?, Change::Disturb, &[]);
+        let lent = || {
+            let (variable, change) = self.lent.get(&ptr::from_ref(expr).addr())?;
+            Mutation::to(variable, *change, &[])
+        };
         Mutation::of(expr).or_else(lent)
     }
 

@@ -1,6 +1,7 @@
 //! Texts that a function shows: toasts, and the messages of failed validation.
 
 use crate::eval::{Arguments, Evaluator, Foreign, Framework, Import, Scope, Sink, Value};
+use crate::ir::CHILDREN;
 use crate::project::{Conventions, Signs};
 
 /// By module, the exports that show what they and their methods are called with.
@@ -116,11 +117,21 @@ impl Conventions for Validation {}
 
 impl Framework for Validation {
     fn modules(&self) -> &'static [&'static str] {
-        &["zod", "zod/v4", "yup", "react-hook-form"]
+        &["zod", "zod/v4", "yup", "react-hook-form", "formik"]
     }
 
     fn export<'a>(&self, vm: &mut Evaluator<'a>, import: Import<'a>) -> Option<Value<'a>> {
-        matches!(import.name, "useForm" | "useFormContext").then(|| vm.native(form))
+        Some(match (import.module, import.name) {
+            ("react-hook-form", "useForm" | "useFormContext") => vm.native(form),
+            ("formik", "useFormik" | "useFormikContext") => vm.native(formik),
+            ("formik", "Formik") => vm.native(|vm, arguments| {
+                let (children, state) =
+                    (vm.member(arguments.at(0), CHILDREN), formik(vm, arguments));
+                vm.made(children, &[state])
+            }),
+            ("formik", "Form") => vm.element_like("form"),
+            _ => return None,
+        })
     }
 
     fn call<'a>(
@@ -165,4 +176,20 @@ fn form<'a>(vm: &mut Evaluator<'a>, arguments: Arguments<'a>) -> Value<'a> {
     });
     let state = vm.extended(Value::State, &[("errors", errors)]);
     vm.extended(Value::UNKNOWN, &[("formState", state), ("register", register)])
+}
+
+/// Formik's state, whose errors are bare messages.
+fn formik<'a>(vm: &mut Evaluator<'a>, arguments: Arguments<'a>) -> Value<'a> {
+    let options = arguments.at(0);
+    let values = vm.member(options, "initialValues");
+    vm.note_sink(values, Sink::Value);
+    let errors = vm.lazy(move |vm| {
+        let error = vm.caught();
+        let raised = vm.member(error, "message");
+        let validate = vm.get(options, "validate");
+        let own = validate.map(|validate| vm.call(validate, &[Value::UNKNOWN]));
+        let raised = vm.any_field(raised);
+        vm.either(own.into_iter().chain([raised]))
+    });
+    vm.extended(Value::UNKNOWN, &[("errors", errors)])
 }

@@ -51,6 +51,13 @@ pub(super) fn hook<'a>(vm: &Evaluator<'a>, name: &str) -> Option<Value<'a>> {
             let state = vm.reactive(arguments.at(1));
             vm.state(state)
         }),
+        "useActionState" | "useFormState" => vm.native(|vm, arguments| {
+            let state = vm.lazy(move |vm| {
+                let returned = vm.call(arguments.at(0), &[Value::State, Value::UNKNOWN]);
+                vm.either([arguments.at(1), returned])
+            });
+            vm.list([state, vm.constant(Value::Null), Value::State])
+        }),
         "useRef" => vm.native(|vm, arguments| {
             let current = vm.changing(arguments.at(0));
             vm.object(&[("current", current)])

@@ -4,6 +4,7 @@ use super::vue::to_refs;
 use crate::eval::{
     Arguments, CALL, Evaluator, Foreign, Framework, Import, Item, Scope, Sink, Value,
 };
+use crate::ground::Assumption;
 use crate::ir::{Expr, FileId};
 use crate::project::{Conventions, Signs};
 
@@ -120,7 +121,11 @@ fn define_store<'a>(vm: &mut Evaluator<'a>, arguments: Arguments<'a>) -> Value<'
         if vm.force(definition).is_function() {
             return vm.call(definition, &[]);
         }
-        let state = vm.call_method(definition, "state", &[]);
+        let mut state = vm.call_method(definition, "state", &[]);
+        // A plug-in puts what it has stored in its place.
+        if vm.get(definition, "persist").is_some() {
+            state = vm.assume(Assumption::StandIn, state);
+        }
         let state = vm.reactive(state);
         let getters = vm.member(definition, "getters");
         let getters =

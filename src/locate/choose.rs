@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use super::fit::Tolerance;
 use super::way::{Finding, Way};
-use super::witness::Witnesses;
+use super::witness::{Contradiction, Witnesses};
 use crate::eval::{Evaluator, Mount};
 use crate::ground::{Assumption, Assumptions};
 use crate::project::{Project, serves};
@@ -113,15 +113,11 @@ impl<'e, 'a> Judge<'e, 'a> {
         self.witnesses.confirm(self.evaluator, way)
     }
 
-    /// Whether the source has something else where `way` expects some witness.
-    pub fn is_contradicted(&mut self, way: &Way<'a>) -> bool {
-        self.witnesses.contradict(self.evaluator, way, false)
+    /// How the source differs from the nearest witnesses where `way` expects them, if it does.
+    pub fn contradiction(&mut self, way: &Way<'a>) -> Option<Contradiction> {
+        self.witnesses.contradiction(self.evaluator, way)
     }
 
-    /// Whether the texts around `way` were seen around another place.
-    pub fn is_displaced(&mut self, way: &Way<'a>) -> bool {
-        self.witnesses.contradict(self.evaluator, way, true)
-    }
 
     /// Why each way of `loser` loses to some way of `winner`, if it does.
     fn ruling(&mut self, winner: &[&Way<'a>], loser: &[&Way<'a>]) -> Option<Ruling> {
@@ -200,17 +196,12 @@ fn is_threat(other: &Way, way: &Way) -> bool {
         {
             false
         }
-        // A component that is run by itself has unknown props, which its callers may know.
+        // The same element, reached with more known: a component that is run by itself lacks its
+        // callers' props, and the page's own view lacks what an exploration has filled in.
         Finding::Computed(_)
             if other.tag() == way.tag()
                 && other.mount != way.mount
-                && other.mount == Mount::Floating =>
-        {
-            false
-        }
-        // Exploring has run the code that fills in what the page's own view leaves unknown.
-        Finding::Computed(_)
-            if other.tag() == way.tag() && other.mount != way.mount && own >= theirs =>
+                && (other.mount == Mount::Floating || own >= theirs) =>
         {
             false
         }

@@ -53,6 +53,13 @@ impl Testimony {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Contradiction {
+    Differs,
+    /// The source has a text there that was seen at another place.
+    Displaced,
+}
+
 pub(super) struct Witnesses<'o, 'a> {
     /// With the number of steps that each shares with the text's path. The nearest come first.
     witnesses: Vec<(usize, &'o Witness)>,
@@ -109,21 +116,20 @@ impl<'o, 'a> Witnesses<'o, 'a> {
             .any(|index| self.testimony(evaluator, index, way).same_at.is_some())
     }
 
-    /// Whether the source surely has something else where this way expects one of the nearest. If
-    /// it `must_be_displaced`, only a text counts that was seen at another place.
-    pub fn contradict(
+    /// Whether the source surely has something else where this way expects one of the nearest.
+    pub fn contradiction(
         &mut self,
         evaluator: &mut Evaluator<'a>,
         way: &Way<'a>,
-        must_be_displaced: bool,
-    ) -> bool {
-        (0..self.witnesses.len().min(NEAREST)).any(|index| {
-            let testimony = self.testimony(evaluator, index, way);
-            matches!(
-                testimony,
-                Testimony { same_at: None, other_at: Some(_), is_possible: false, .. }
-            ) && (testimony.is_displaced || !must_be_displaced)
-        })
+    ) -> Option<Contradiction> {
+        let nearest = 0..self.witnesses.len().min(NEAREST);
+        let contradictions = nearest.filter_map(|index| match self.testimony(evaluator, index, way) {
+            Testimony { same_at: None, other_at: Some(_), is_possible: false, is_displaced } => {
+                Some(if is_displaced { Contradiction::Displaced } else { Contradiction::Differs })
+            }
+            _ => None,
+        });
+        contradictions.max()
     }
 
     fn testimony(
@@ -283,7 +289,7 @@ fn read<'a>(
     sightings
 }
 
-/// How many gaps around `text` do not hold `witness`.
+/// How many opaque components around `text` do not hold `witness`.
 fn distance<'a>(text: &'a View<'a>, witness: &'a View<'a>) -> usize {
     let shared = text.meeting_point(witness);
     let own =

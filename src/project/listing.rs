@@ -81,20 +81,7 @@ pub(crate) fn folders(root: &Path) -> impl Iterator<Item = std::path::PathBuf> {
     walk(root).build().flatten().filter(is_folder).map(DirEntry::into_path)
 }
 
-/// The style sheets under `root`, sorted.
-pub(super) fn style_sheets(root: &Path) -> Vec<String> {
-    let sheet = |entry: DirEntry| {
-        let path = entry.path().strip_prefix(root).ok()?.to_str()?;
-        let is_sheet =
-            matches!(path.rsplit_once('.')?.1, "css" | "scss" | "sass" | "less" | "styl");
-        is_sheet.then(|| path.replace(std::path::MAIN_SEPARATOR, "/"))
-    };
-    let mut sheets: Vec<_> = walk(root).build().flatten().filter_map(sheet).collect();
-    sheets.sort_unstable();
-    sheets
-}
-
-pub(super) fn walk(root: &Path) -> WalkBuilder {
+fn walk(root: &Path) -> WalkBuilder {
     let mut walk = WalkBuilder::new(root);
     let ignores = Ignores::around(root);
     walk.standard_filters(false).filter_entry(move |entry| {

@@ -48,13 +48,14 @@ pub(crate) struct Project {
     root: PathBuf,
     /// Sorted by path.
     files: Vec<File>,
+    /// The paths of the style sheets and the server code, which are only searched. Sorted.
+    unread: Vec<Box<str>>,
     conventions: Vec<&'static dyn Conventions>,
     apps: OnceCell<app::Apps>,
     sought: search::Sought,
     specifiers: OnceCell<search::Imports>,
     resolver: imports::Resolver,
     catalogs: OnceCell<Vec<Catalog>>,
-    style_sheets: OnceCell<Vec<String>>,
     /// Each `package.json`, by its folder.
     manifests: OnceCell<FxHashMap<String, serde_json::Value>>,
 }
@@ -149,7 +150,7 @@ impl Project {
     fn list(root: &Path, stamp: fn(&ignore::DirEntry) -> Option<Stamp>) -> Result<Self, Error> {
         fs::read_dir(root).map_err(Error::io("open the root", root))?;
         let root = root.canonicalize().map_err(Error::io("open the root", root))?;
-        let file = |(path, language, stamp)| File {
+        let file = |path, language, stamp| File {
             path,
             declared: language,
             language: OnceLock::new(),
@@ -160,9 +161,18 @@ impl Project {
             package_length: OnceLock::new(),
             imports: OnceLock::new(),
         };
-        let files =
-            listing::list_stamped(&root, Language::of, stamp).into_iter().map(file).collect();
-        Ok(Self { root, files, ..Self::default() })
+        let kind_of = |path: &str| match Language::of(path) {
+            None => unread::is_searched(path).then_some(None),
+            language => Some(language),
+        };
+        let (mut files, mut unread) = (Vec::new(), Vec::new());
+        for (path, language, stamp) in listing::list_stamped(&root, kind_of, stamp) {
+            match language {
+                Some(language) => files.push(file(path, language, stamp)),
+                None => unread.push(path),
+            }
+        }
+        Ok(Self { root, files, unread, ..Self::default() })
     }
 
     pub fn root(&self) -> &Path {

@@ -1,6 +1,7 @@
 //! Rule 21 for text between tags, which a program can only get hold of through the page.
 
-use super::couple::{Subject, coupled};
+use super::couple::Subject;
+use super::judge::coupled;
 use crate::eval::World;
 use crate::ir::{Expr, FileId, Kind, Literal, Module, Property, Site, each_in_block};
 use crate::lower::Language;

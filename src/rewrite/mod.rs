@@ -3,6 +3,7 @@
 mod couple;
 mod followers;
 mod guard;
+mod judge;
 mod markup;
 mod namesakes;
 mod replacement;
@@ -13,7 +14,7 @@ mod translations;
 mod verified;
 mod verify;
 
-use self::couple::Audit;
+use self::judge::Audit;
 use self::showing::Showing;
 use crate::eval::{Consequence, World};
 use crate::ir::Literal;
@@ -183,7 +184,7 @@ impl<'a> Rewrite<'a> {
                     self.writes.push(retype::renamed(world, other, &text)?)
                 }
                 Consequence::Breaks(why, site) => {
-                    return Err(couple::coupled(world, literal, why, site));
+                    return Err(judge::coupled(world, literal, why, site));
                 }
                 Consequence::Note(note) => self.notes.push(note),
                 Consequence::IsMessage { .. } => {}

@@ -1,6 +1,6 @@
 //! Rules 13, 14, 16 and 18 to 20: what kind of value is written, and where.
 
-use super::couple::Audit;
+use super::judge::Audit;
 use super::replacement::Replacement;
 use super::showing::Showing;
 use crate::eval::{Evaluator, World};

@@ -6,6 +6,7 @@ use self::pages::META;
 use super::routing::{self, Endpoint, FileRoute, PARAMS, Settings};
 use super::{head, vue_router};
 use crate::eval::{Evaluator, Framework, Import, Page, Scope, Value};
+use crate::ground::Assumption;
 use crate::ir::FileId;
 use crate::project::{App, Conventions, Role, Signs, stem_of};
 use crate::text::fold_name;
@@ -176,7 +177,11 @@ fn composable<'a>(vm: &mut Evaluator<'a>, name: &'a str, from: FileId) -> Option
         }
         "useRuntimeConfig" => {
             app.project.note_reader(settings(app).0?, name);
-            vm.native(move |vm, _| settings(app).get(vm, &["runtimeConfig"]))
+            vm.native(move |vm, _| {
+                // A variable of the environment overrides any of it.
+                let config = settings(app).get(vm, &["runtimeConfig"]);
+                vm.assume(Assumption::SpelledOut, config)
+            })
         }
         _ => return head::composable(vm, name).or_else(|| auto_import(vm, app, name)),
     })

@@ -112,7 +112,9 @@ impl<'a> Level<'a> {
             let mut data = Value::Null;
             for script in [".server", ""].into_iter().filter_map(|side| self.script(side)) {
                 let Some(load) = vm.export(script, "load") else { continue };
-                let event = [("params", params), ("data", data), ("parent", vm.constant(above))];
+                let (parent, fetch) = (vm.constant(above), vm.foreign("", "fetch", &[]));
+                let event =
+                    [("params", params), ("data", data), ("parent", parent), ("fetch", fetch)];
                 data = vm.call(load, &[vm.extended(Value::UNKNOWN, &event)]);
             }
             data

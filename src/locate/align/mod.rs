@@ -44,7 +44,7 @@ struct Among<'a> {
     /// The index of the step that is looked for.
     depth: usize,
     trail: Trail<'a>,
-    /// All that the parent holds, or all that a gap was offered.
+    /// All that the parent holds, or all that an opaque component was offered.
     content: &'a View<'a>,
     parent: Parent,
 }
@@ -67,7 +67,7 @@ pub(super) struct Aligner<'e, 'a> {
     tolerance: Tolerance,
     /// The step that a run of text counts as.
     span: Step,
-    gaps: opaque::Memory,
+    memory: opaque::Memory,
     arrivals: Vec<Arrival<'a>>,
 }
 
@@ -84,7 +84,7 @@ impl<'e, 'a> Aligner<'e, 'a> {
             spot,
             tolerance,
             span,
-            gaps: opaque::Memory::default(),
+            memory: opaque::Memory::default(),
             arrivals: Vec::new(),
         }
     }
@@ -204,7 +204,7 @@ impl<'e, 'a> Aligner<'e, 'a> {
     }
 
     fn start_run(&mut self, view: &'a View<'a>, among: Among<'a>, before: Tally) {
-        // A gap's offers are read as a whole.
+        // An opaque component's offers are read as a whole.
         if among.depth == self.spot.path.len()
             && among.parent == Parent::Own
             && let Some(is_placed) = self.position(among, before)
