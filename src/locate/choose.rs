@@ -118,7 +118,6 @@ impl<'e, 'a> Judge<'e, 'a> {
         self.witnesses.contradiction(self.evaluator, way)
     }
 
-
     /// Why each way of `loser` loses to some way of `winner`, if it does.
     fn ruling(&mut self, winner: &[&Way<'a>], loser: &[&Way<'a>]) -> Option<Ruling> {
         let mut rulings =

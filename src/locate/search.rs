@@ -1,12 +1,12 @@
 //! The ways to one op's place: from the page first, then from the text, at each tolerance in turn.
 
 use super::align::Aligner;
+use super::attribute;
 use super::choose::{Choice, Judge};
 use super::fit::Tolerance;
 use super::upstream::{self, TooMany};
 use super::way::{self, Finding, Way};
 use super::witness::Contradiction;
-use super::attribute;
 use crate::eval::{Evaluator, Mount, Root, Shape, World};
 use crate::ground::Assumption;
 use crate::ir::{FileId, Site};
@@ -28,7 +28,13 @@ pub(super) struct Search<'s, 'a> {
 }
 
 impl<'s, 'a> Search<'s, 'a> {
-    pub fn new(evaluator: &'s mut Evaluator<'a>, op: &'s Op, on_disk: &'s Op, routed: &'s [FileId], page: &'s [Root<'a>]) -> Self {
+    pub fn new(
+        evaluator: &'s mut Evaluator<'a>,
+        op: &'s Op,
+        on_disk: &'s Op,
+        routed: &'s [FileId],
+        page: &'s [Root<'a>],
+    ) -> Self {
         Self { evaluator, op, on_disk, routed, page, floating: None, ways: Vec::new() }
     }
 
@@ -105,7 +111,9 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// Chooses among the ways, and holds the winner to what was seen around the text.
     pub fn choose(&mut self) -> Choice<'a> {
-        if let Some(choice) = self.chosen() { return choice; }
+        if let Some(choice) = self.chosen() {
+            return choice;
+        }
         let project = self.evaluator.world.project;
         let has_twin = |site: Site| {
             let source = project.source(site).trim();
@@ -114,11 +122,16 @@ impl<'s, 'a> Search<'s, 'a> {
         let mut judge = Judge::new(self.evaluator, self.op);
         let choice = judge.choose(&self.ways);
         let winner = choice.winner.as_ref().filter(|way| way.tolerance < Tolerance::Shifted);
-        let Some((way, contradiction)) = winner.and_then(|way| Some((way, judge.contradiction(way)?))) else { return choice };
+        let Some((way, contradiction)) =
+            winner.and_then(|way| Some((way, judge.contradiction(way)?)))
+        else {
+            return choice;
+        };
         let is_chance = !self.op.has_letters() && way.is_in_package();
         let has_twin = way.finding.origin().is_some_and(has_twin);
         // The place is gone and a twin has moved into it, or it was never there.
-        let is_suspect = is_chance || (!has_twin && way.is_own && contradiction == Contradiction::Displaced);
+        let is_suspect =
+            is_chance || (!has_twin && way.is_own && contradiction == Contradiction::Displaced);
         if is_suspect && !judge.is_witnessed(way) {
             let rival = Way { finding: Finding::Other, ..way.clone() };
             Choice { winner: None, rivals: vec![(rival, None)] }
@@ -135,7 +148,9 @@ impl<'s, 'a> Search<'s, 'a> {
         let mut shifted = self.meet(&roots, Tolerance::Shifted);
         let mut judge = Judge::new(self.evaluator, self.op);
         shifted.retain(|way| {
-            way.finding.origin().is_some() && judge.is_witnessed(way) && judge.contradiction(way).is_none()
+            way.finding.origin().is_some()
+                && judge.is_witnessed(way)
+                && judge.contradiction(way).is_none()
         });
         self.ways.extend(shifted);
         judge.choose(&self.ways)

@@ -123,12 +123,20 @@ impl<'o, 'a> Witnesses<'o, 'a> {
         way: &Way<'a>,
     ) -> Option<Contradiction> {
         let nearest = 0..self.witnesses.len().min(NEAREST);
-        let contradictions = nearest.filter_map(|index| match self.testimony(evaluator, index, way) {
-            Testimony { same_at: None, other_at: Some(_), is_possible: false, is_displaced } => {
-                Some(if is_displaced { Contradiction::Displaced } else { Contradiction::Differs })
-            }
-            _ => None,
-        });
+        let contradictions =
+            nearest.filter_map(|index| match self.testimony(evaluator, index, way) {
+                Testimony {
+                    same_at: None,
+                    other_at: Some(_),
+                    is_possible: false,
+                    is_displaced,
+                } => Some(if is_displaced {
+                    Contradiction::Displaced
+                } else {
+                    Contradiction::Differs
+                }),
+                _ => None,
+            });
         contradictions.max()
     }
 

@@ -11,7 +11,6 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Project, decode, folder_of, parallel, read, stem_of};
 use crate::ir::FileId;
-use crate::lower::Language;
 use crate::text::{self, Form};
 
 /// Bytes of text kept for later searches. Files past it are read again.

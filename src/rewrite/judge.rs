@@ -131,7 +131,7 @@ impl<'a> Uses<'_, 'a> {
 
     /// Refuses it where an equal literal may have to stay equal, and cannot be renamed with it.
     fn check_namesakes(&self) -> Result<(), Refusal> {
-        let (Self { world, partners, .. }, literal) = (*self, self.change.literal);
+        let (world, partners, literal) = (self.world, self.partners, self.change.literal);
         if self.first(|kind| matches!(kind, UseKind::Indexed)).is_some()
             && let Some(site) = namesakes::mention(world, literal)
         {

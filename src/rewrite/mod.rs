@@ -22,7 +22,6 @@ use crate::locate::{Change, Finding, Way};
 use crate::project::is_generated;
 use crate::refusal::{Code, Refusal, quoted};
 use crate::rule::Rule;
-use crate::text::Form;
 
 pub(crate) use guard::admit;
 pub(crate) use replacement::Replacement;

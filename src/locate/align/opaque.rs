@@ -68,7 +68,8 @@ impl<'a> Aligner<'_, 'a> {
         if is_worth && self.is_new(view, Attempt::Text, trail.evidence) {
             self.arrive_at_texts(opaque, offers, among.depth, trail);
         }
-        let is_later_step = (among.depth + 1..self.spot.path.len()).any(|later| opaque.made.has(later));
+        let is_later_step =
+            (among.depth + 1..self.spot.path.len()).any(|later| opaque.made.has(later));
         let is_filled = if is_inner && !opaque.is_step {
             !is_later_step && self.is_new(view, Attempt::Fill, evidence)
         } else {
