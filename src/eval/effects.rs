@@ -88,7 +88,7 @@ impl<'a> Evaluator<'a> {
                 && self
                     .globals_of(scope.file)
                     .iter()
-                    .any(|(name, _)| path.first() == Some(&Some(name)))
+                    .any(|global| path.first() == Some(&Some(global.name)))
             {
                 return;
             } else if scope.find("this").is_none() {

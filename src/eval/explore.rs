@@ -1,10 +1,12 @@
 //! Runs all the code of some files, handlers included. It finds the views that no page is known to
 //! lead to, and every use of a watched literal.
 
+use std::collections::BTreeMap;
 use std::ptr;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::globals::Global;
 use super::root::{Mount, Root};
 use super::uses::{Sink, UseKind};
 use super::value::{Closure, Node, Taint, Value};
@@ -27,6 +29,8 @@ pub(super) type Stored<'a> = (&'a [Option<&'a str>], Change, Value<'a>);
 pub(super) struct Agenda<'a> {
     /// The files that are or were last explored, callers last.
     files: Vec<FileId>,
+    /// The names that the plain scripts among them share.
+    pub globals: Vec<Global<'a>>,
     is_active: bool,
     values: Vec<Value<'a>>,
     /// Closures that are called with unknown arguments unless something calls them first.
@@ -174,6 +178,8 @@ impl<'a> Evaluator<'a> {
         self.watch.has_readers |= files.iter().any(|file| project.has_reader(*file));
         project.lower_ahead(files);
         self.agenda.files = project.callers_last(files);
+        let globals = self.agenda.files.iter().flat_map(|file| self.globals_of(*file));
+        self.agenda.globals = globals.collect();
         self.agenda.is_active = true;
         for _ in 0..PASSES {
             self.agenda.results.clear();
@@ -240,13 +246,12 @@ impl<'a> Evaluator<'a> {
                 exported.extend(self.force(value).address());
                 self.note_leak(file, value);
             }
-            for (name, value) in self.globals_of(file) {
-                let value = match value {
-                    Some(value) => self.eval(value, scope),
-                    None => self.lookup(name, scope),
-                };
-                if self.taint_inside(value, false) != 0 {
-                    self.share(file, name);
+            for global in self.globals_of(file) {
+                if self
+                    .value_of_global(global)
+                    .is_some_and(|value| self.taint_inside(value, false) != 0)
+                {
+                    self.share(file, global.name);
                 }
             }
             for framework in self.world.frameworks_of(self.world.project.app_of(file)) {
@@ -254,27 +259,36 @@ impl<'a> Evaluator<'a> {
             }
             self.drain();
         }
+        self.call_the_uncalled(files, &exported, eager);
+    }
+
+    /// Calls each function that nothing has called, with unknown arguments.
+    fn call_the_uncalled(
+        &mut self,
+        files: &[FileId],
+        exported: &FxHashSet<usize>,
+        eager: &'a Frame<'a>,
+    ) {
         // Callers go first, so that a function is called with unknown arguments only as a last resort.
-        let rank = |closure: &&Closure| {
-            let is_exported = exported.contains(&ptr::from_ref(*closure).addr());
+        let rank = |closure: &Closure| {
+            let is_exported = exported.contains(&ptr::from_ref(closure).addr());
             let is_inner = !closure.scope.is_module();
             let file = files.iter().position(|file| *file == closure.site.file);
             (closure.function.params.is_empty(), is_inner, file, is_exported, closure.site)
         };
-        let mut abandoned = Vec::new();
+        let (mut queue, mut arrivals, mut abandoned) = (BTreeMap::new(), 0_usize.., Vec::new());
         while self.drain() {
-            let Agenda { closures, called, .. } = &mut self.agenda;
-            closures.retain(|closure| !called.contains(&ptr::from_ref(*closure).addr()));
-            let Some(next) = closures.iter().copied().max_by_key(rank) else { break };
-            let work = closures.len() / 16;
-            self.spend(work);
-            self.agenda.note_called(next);
+            let made = self.agenda.closures.drain(..).zip(&mut arrivals);
+            queue.extend(made.map(|(closure, arrival)| ((rank(closure), arrival), closure)));
+            let Some((_, next)) = queue.pop_last().filter(|_| self.spend(1)) else { break };
+            if !self.agenda.called.insert(ptr::from_ref(next).addr()) {
+                continue;
+            }
             if abandoned.contains(&next.site) || !self.may_reach(next) {
                 continue;
             }
             self.agenda.running = next.site.file;
             self.watch.touched = 0;
-            let waiting = self.agenda.closures.len();
             let is_done = self.rationed(limits::FUNCTION_STEPS, |this| {
                 let result = this
                     .within(eager, |this| this.call(Value::Closure(next), &[Value::UNKNOWN; 4]));
@@ -285,10 +299,7 @@ impl<'a> Evaluator<'a> {
                 this.drain();
             });
             // A function that makes another of its own kind would go on for ever.
-            self.agenda
-                .closures
-                .extract_if(waiting.., |made| made.site == next.site)
-                .for_each(drop);
+            self.agenda.closures.retain(|made| made.site != next.site);
             if !is_done {
                 abandoned.push(next.site);
                 self.agenda.values.clear();

@@ -171,24 +171,22 @@ impl<'a> World<'a> {
     ) -> impl Iterator<Item = &'static dyn Framework> + use<'a> {
         app.frameworks().iter().map(move |index| self.frameworks[*index])
     }
-
-    /// The frameworks that model `module`.
-    pub(super) fn models_of(
-        self,
-        module: &'a str,
-    ) -> impl Iterator<Item = &'static dyn Framework> + use<'a> {
-        let covers = move |own: &&str| match own.strip_suffix('*') {
-            Some(start) => module.starts_with(start),
-            None => *own == module,
-        };
-        self.frameworks
-            .iter()
-            .copied()
-            .filter(move |framework| framework.modules().iter().any(covers))
-    }
 }
 
 impl<'a> Evaluator<'a> {
+    /// The frameworks that model `module`.
+    pub(super) fn models_of(&mut self, module: &'a str) -> &'a [&'static dyn Framework] {
+        let World { frameworks, arena, .. } = self.world;
+        let covers = |own: &&str| match own.strip_suffix('*') {
+            Some(start) => module.starts_with(start),
+            None => *own == module,
+        };
+        self.models.entry(module).or_insert_with(|| {
+            let models = frameworks.iter().filter(|own| own.modules().iter().any(covers));
+            arena.alloc_slice_copy(&models.copied().collect::<Vec<_>>())
+        })
+    }
+
     /// The first answer of the frameworks that the app of `file` uses.
     pub fn ask<T>(
         &mut self,

@@ -6,6 +6,15 @@ use super::value::{Closure, Entry, Times, Value};
 use crate::ir::{Expr, FileId, Kind, Pattern};
 use crate::lower::Language;
 
+/// A name that a plain script shares with the others.
+#[derive(Clone, Copy)]
+pub(super) struct Global<'a> {
+    file: FileId,
+    pub name: &'a str,
+    /// Its value, if it is set on `window`.
+    assigned: Option<&'a Expr>,
+}
+
 impl<'a> Evaluator<'a> {
     pub(super) fn language_global(&mut self, name: &'a str) -> Option<Value<'a>> {
         Some(match name {
@@ -156,23 +165,21 @@ impl<'a> Evaluator<'a> {
 
     /// A variable of another plain script that is being explored: such scripts share one scope.
     pub(super) fn shared_global(&mut self, name: &'a str, from: FileId) -> Option<Value<'a>> {
-        let files = self.agenda.files().to_vec();
-        files.into_iter().filter(|file| *file != from).find_map(|file| {
-            let (value, scope) = self
-                .globals_of(file)
-                .into_iter()
-                .find(|(known, _)| *known == name)
-                .map(|(_, value)| value)
-                .zip(self.module_scope(file))?;
-            Some(match value {
-                Some(value) => self.eval(value, scope),
-                None => self.lookup(name, scope),
-            })
+        let mut globals = self.agenda.globals.iter();
+        let global = *globals.find(|global| global.name == name && global.file != from)?;
+        self.value_of_global(global)
+    }
+
+    pub(super) fn value_of_global(&mut self, global: Global<'a>) -> Option<Value<'a>> {
+        let scope = self.module_scope(global.file)?;
+        Some(match global.assigned {
+            Some(value) => self.eval(value, scope),
+            None => self.lookup(global.name, scope),
         })
     }
 
-    /// The names that `file` shares, if it is no module. Those set on `window` have their value.
-    pub(super) fn globals_of(&self, file: FileId) -> Vec<(&'a str, Option<&'a Expr>)> {
+    /// The names that `file` shares, if it is no module.
+    pub(super) fn globals_of(&self, file: FileId) -> Vec<Global<'a>> {
         let is_script = matches!(self.world.project.language(file), Language::Script(_));
         let module = self
             .world
@@ -180,12 +187,16 @@ impl<'a> Evaluator<'a> {
             .filter(|module| is_script && module.imports.is_empty() && module.exports.is_empty());
         let mut globals = Vec::new();
         for statement in module.iter().flat_map(|module| &module.body) {
-            globals.extend(statement.names().into_iter().map(|name| (name, None)));
+            globals.extend(statement.names().into_iter().map(|name| Global {
+                file,
+                name,
+                assigned: None,
+            }));
             if let Some(Expr { kind: Kind::Assign { target, value, .. }, .. }) = statement.expr()
                 && let Kind::Member(owner, key) = &target.kind
                 && owner.name() == Some("window")
             {
-                globals.extend(key.text().map(|name| (name, Some(&**value))));
+                globals.extend(key.text().map(|name| Global { file, name, assigned: Some(value) }));
             }
         }
         globals

@@ -113,6 +113,8 @@ pub(crate) struct Evaluator<'a> {
     watch: uses::Watch<'a>,
     agenda: explore::Agenda<'a>,
     memos: FxHashMap<&'a str, Value<'a>>,
+    /// By import specifier.
+    models: FxHashMap<&'a str, &'a [&'static dyn Framework]>,
     /// What something foreign may be: by the address of what it was given, its name, and whether
     /// it is a call's result.
     guesses: FxHashMap<(usize, &'a str, bool), &'a [Value<'a>]>,
@@ -159,6 +161,7 @@ impl<'a> Evaluator<'a> {
             world,
             modules: FxHashMap::default(),
             written: FxHashMap::default(),
+            models: FxHashMap::default(),
             frame: world.arena.alloc(Frame::top(false)),
             site: Site::default(),
             steps: 0,

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Evaluator;
 use super::props::sink_of;
 use super::roles::{Facts, Role, is_handler};
+use super::selector::CLASS_WORD;
 use super::uses::Sink;
 use super::value::{Node, Value};
 use crate::ground::{Assumption, Assumptions};
@@ -158,8 +159,14 @@ impl<'a> Evaluator<'a> {
                     for (field, _) in
                         fields.known.iter().filter(|(field, _)| may_be_copy(field.name))
                     {
-                        let role = role.of_field(field.name, |name| fields.has(name));
-                        self.search(field.value, role, depth + 1, search);
+                        // Items may be given by their keys, as in `{ port: { label: 'Port' } }`.
+                        let is_keyed = role == Role::Items && depth == 0;
+                        if is_keyed && matches!(self.force(field.value), Value::Object(_)) {
+                            self.search_item(field.value, role, depth, search);
+                        } else {
+                            let role = role.of_field(field.name, |name| fields.has(name));
+                            self.search(field.value, role, depth + 1, search);
+                        }
                     }
                 }
                 // A function may be a component, so it is called only when it is looked into.
@@ -217,7 +224,8 @@ impl<'a> Evaluator<'a> {
             return None;
         }
         let element = self.asked_tag(node, facts).map(|tag| self.element_like(tag))?;
-        Some(self.call(element, &[node.props]))
+        let word = facts.class_word.map(|word| (CLASS_WORD, self.computed(word, 0)));
+        Some(self.call(element, &[self.extended(node.props, word.as_slice())]))
     }
 }
 

@@ -17,7 +17,7 @@ impl<'a> Evaluator<'a> {
         if is_css_module(import.module) && !matches!(import.name, "default" | "*") {
             return Some(self.computed(&format!("{SCOPED}{}", fold_name(import.name)), 0));
         }
-        self.world.models_of(import.module).find_map(|model| model.export(self, import))
+        self.models_of(import.module).iter().find_map(|model| model.export(self, import))
     }
 
     /// A name that no scope declares: a global, or one that a framework imports by itself.
@@ -39,15 +39,15 @@ impl<'a> Evaluator<'a> {
             "" if owner.owner.is_some() => None,
             "" if owner.name == "window" => self.shared_global(name, from),
             "" => self.global_member(owner.name, name),
-            _ => (self.world.models_of(module).find_map(|model| model.member(self, owner, name)))
+            _ => (self.models_of(module).iter().find_map(|model| model.member(self, owner, name)))
                 .or_else(|| is_namespace.then(|| self.modelled(Import { from, module, name }))?),
         }
     }
 
     /// Whether a framework knows a member of `foreign` that gives a message.
     pub(super) fn translates(&mut self, foreign: &'a Foreign<'a>) -> bool {
-        self.world
-            .models_of(foreign.package)
+        self.models_of(foreign.package)
+            .iter()
             .any(|model| model.member(self, foreign, "t").is_some())
     }
 
@@ -56,7 +56,7 @@ impl<'a> Evaluator<'a> {
         callee: &'a Foreign<'a>,
         arguments: Arguments<'a>,
     ) -> Value<'a> {
-        let mut models = self.world.models_of(callee.package);
+        let mut models = self.models_of(callee.package).iter();
         if let Some(result) = models.find_map(|model| model.call(self, callee, arguments)) {
             return result;
         } else if callee.package.is_empty()

@@ -40,6 +40,8 @@ pub(crate) struct Facts {
     pub tag: Option<&'static str>,
     /// Whether it is just that element around its children.
     pub is_box: bool,
+    /// A word that one class of such a box surely has.
+    pub class_word: Option<&'static str>,
     /// The element that it makes for each `variant`.
     pub tags: &'static [(&'static str, &'static str)],
     /// Whether it shows only some of its children, or is such a child.
@@ -60,6 +62,7 @@ impl Facts {
         submits: &[],
         tag: None,
         is_box: false,
+        class_word: None,
         tags: &[],
         chooses: false,
         leaves: false,

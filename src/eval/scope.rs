@@ -2,6 +2,9 @@
 
 use std::cell::Cell;
 
+/// The browser's globals that bring data in or out. An instance that is not known has none of them.
+const BROWSER: [&str; 5] = ["fetch", "window", "localStorage", "sessionStorage", "console"];
+
 use super::value::{Entry, Value};
 use super::{Evaluator, Frame};
 use crate::ir::{Export, Expr, FileId, Import, Key, Kind, Pattern, Stmt, WITH};
@@ -275,7 +278,8 @@ impl<'a> Evaluator<'a> {
         match scope.find(WITH) {
             // The instance is itself made from names that nothing declares.
             Some((instance, _))
-                if !name.starts_with(|first: char| first.is_ascii_uppercase() || first == '$') =>
+                if !name.starts_with(|first: char| first.is_ascii_uppercase() || first == '$')
+                    && !BROWSER.contains(&name) =>
             {
                 let member = self.get(instance, name);
                 let is_declared =

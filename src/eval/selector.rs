@@ -7,10 +7,17 @@ use super::{Element, Evaluator};
 /// commas between them. A class that ends in `_` is the start of a CSS module's.
 pub(crate) const SELECTOR: &str = "%selector";
 
+/// The prop of a kit's box that holds a word of its own class, as `col` is of `el-col` and `col-md-4`.
+pub(super) const CLASS_WORD: &str = "%word";
+
 #[derive(Clone, Copy)]
 pub(crate) struct Selector<'a>(&'a str);
 
 impl<'a> Evaluator<'a> {
+    pub fn class_word(&mut self, element: &Element<'a>) -> Option<&'a str> {
+        self.get(element.props, CLASS_WORD).and_then(|word| self.known(word))
+    }
+
     pub fn selector(&mut self, element: &Element<'a>) -> Option<Selector<'a>> {
         // It is written first, so that no other element's props need be searched.
         let Value::Object([_, super::Entry::Field(first), ..]) = element.props else { return None };

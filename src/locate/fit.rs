@@ -67,8 +67,14 @@ pub(super) fn element<'a>(
     let is_possible =
         |seen: &String| is_spelled(seen) || classes.possible.iter().any(|class| fits(class, seen));
     let was_seen = |class: &&str| step.classes.iter().any(|seen| is_same(class, seen));
+    let has_word = |word| seen().any(|class| class.split(['-', '_']).any(|part| part == word));
+    let word = evaluator.class_word(element).filter(|_| step.detail != Detail::Selector);
     let is_named = step.id.as_ref().is_some_and(|seen| ids.contains(&&**seen))
-        || step.classes.iter().any(is_spelled);
+        || step.classes.iter().any(is_spelled)
+        || word.is_some_and(has_word);
+    if word.is_some() && !is_named && seen().next().is_some() {
+        return Fit::Mismatch;
+    }
     let classes_fit = if is_strict {
         seen().all(is_possible)
             && (step.detail != Detail::All || classes.certain.iter().all(was_seen))

@@ -29,7 +29,6 @@ use crate::refusal::Refusal;
 use crate::request::Op;
 
 pub(crate) use choose::Ruling;
-pub(crate) use fit::Tolerance;
 pub(crate) use holders::all_queries;
 pub(crate) use origin::Change;
 pub(crate) use pages::Pages;

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::holders::{holders, literals_like};
 use super::readers_of;
 use crate::eval::{Evaluator, Root};
-use crate::ir::FileId;
+use crate::ir::{FileId, Kind, Module};
 use crate::limits;
 use crate::lower::{Grammar, Language};
 use crate::project::{Project, stem_of};
@@ -111,14 +111,18 @@ impl Upstream<'_> {
         self.files.push(file);
     }
 
-    /// Whether it may define components, as far as can be told without parsing it.
+    /// Whether it may define components.
     fn has_markup(&self, file: FileId) -> bool {
-        let has_tags = |text: &str| text.contains("</") || text.contains("/>");
+        let has_element = |module: &Module| {
+            let mut found = false;
+            module.walk(&mut |expr| found |= matches!(expr.kind, Kind::Element(_)));
+            found
+        };
         match self.project.language(file) {
+            // Most scripts without a tag need not be parsed.
             Language::Script(Grammar::Tsx) | Language::Elixir => {
-                self.project.text(file).is_ok_and(|text| {
-                    has_tags(text) && (text.contains("className") || !text.contains("innerHTML"))
-                })
+                self.project.text(file).is_ok_and(|text| text.contains("</") || text.contains("/>"))
+                    && self.project.module(file).is_ok_and(has_element)
             }
             Language::Markup(_) | Language::Markdown { .. } => true,
             _ => false,

@@ -10,7 +10,13 @@ pub(super) const BOX: Facts = Facts { tag: Some("div"), is_box: true, ..PLAIN };
 
 /// What the kits in the table agree on.
 pub(super) const ANY_KIT: &[Row] = &[
-    ("Row Col Container Box Flex Stack HStack VStack Center SimpleGrid Paper", BOX),
+    ("Row", Facts { class_word: Some("row"), ..BOX }),
+    ("Col", Facts { class_word: Some("col"), ..BOX }),
+    ("Container Box Flex Stack HStack VStack Center SimpleGrid Paper", BOX),
+    (
+        "Card CardGroup CardDeck CardColumns CardBody Alert Space InputGroup ButtonGroup",
+        Facts { tag: Some("div"), ..PLAIN },
+    ),
     (
         "Button Btn IconButton",
         Facts { tag: Some("button"), describes: &["title"], is_button: true, ..PLAIN },

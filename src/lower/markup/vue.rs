@@ -1,12 +1,13 @@
 //! Vue's single-file components.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::tree::{Attribute, Element, Node};
 use super::{merge_classes, raw_html, slot, slot_prop, tag};
 use crate::ir::{
-    DEFAULT, Expr, Key, Kind, MESSAGES, Operator, PROPS, Pattern, Property, Site, Stmt, Tag, WITH,
+    DEFAULT, Expr, Key, Kind, MESSAGES, Module, Operator, PROPS, Pattern, Property, Site, Stmt,
+    Tag, WITH, each_in_block,
 };
 use crate::lower::{Grammar, Lowerer, json, script, yaml};
 use crate::text::{Dialect, Form, Host, camel_case};
@@ -33,6 +34,7 @@ pub(super) fn lower(lowerer: &mut Lowerer, range: Range<usize>) {
     let options = lowerer.module.body.extract_if(.., is_options).collect::<Vec<_>>();
     let rendered = || site.name("%render").call(vec![site.name(DEFAULT), site.name(PROPS)]);
     let view = view.unwrap_or_else(rendered);
+    let view = with_own_names(site, view, &lowerer.module, &options);
     let instance = match take_props(site, &mut setup) {
         None if !options.is_empty() => {
             site.name("%instance").call(vec![site.name(DEFAULT), site.name(PROPS)])
@@ -43,6 +45,28 @@ pub(super) fn lower(lowerer: &mut Lowerer, range: Range<usize>) {
     setup.push(Stmt::Let(Pattern::name("this"), instance));
     setup.push(Stmt::Let(Pattern::name(WITH), site.name("this")));
     lowerer.export_component("default", setup, view);
+}
+
+/// A template sees its instance, and not the module around it: after `import nav` and
+/// `data: () => ({ nav: nav.items })`, its `nav` is the items.
+fn with_own_names(site: Site, view: Expr, module: &Module, options: &[Stmt]) -> Expr {
+    let imported = module.imports.iter().map(|import| &*import.local);
+    let outer: Vec<_> = imported.chain(module.body.iter().flat_map(Stmt::names)).collect();
+    let mut names = BTreeSet::new();
+    each_in_block(options, &mut |options| {
+        options.walk(&mut |expr| {
+            let differs = |field: &&Property| field.name() != field.value().name();
+            let own = expr.properties().iter().filter(differs).filter_map(Property::name);
+            names.extend(own.filter(|name| outer.contains(name)));
+        })
+    });
+    if names.is_empty() {
+        return view;
+    }
+    let own =
+        |name: &&str| site.name("this").member(name).binary(Operator::Coalesce, site.name(name));
+    let params = names.iter().map(|name| Pattern::name(name)).collect();
+    site.function(params, Vec::new(), view).call(names.iter().map(own).collect())
 }
 
 /// Takes the call that declares the props, and leaves `this` in its place.
