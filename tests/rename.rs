@@ -154,6 +154,18 @@ export class App { brand = '[Acme|Bolt]'; topic = 'Acme'; }
 }
 
 #[test]
+fn a_themes_settings_are_renamed_where_it_shows_them() {
+    let config = "export default { title: '[Acme|Bolt]', themeConfig: {
+  footer: { copyright: `© ${new Date().getFullYear()} [Acme|Bolt]` },
+  search: { options: { indexName: 'Acme' } },
+} };
+";
+    let home = "---\nhero:\n  name: [Acme|Bolt]\nlayout:\n  name: Acme\n---\n";
+    let left = check("Bolt", &[(".vitepress/config.js", config), ("index.md", home)]);
+    assert_eq!(left, [".vitepress/config.js:3", "index.md:5"]);
+}
+
+#[test]
 fn the_new_name_is_spelled_for_each_place() {
     check(
         "<A> \"B\"",

@@ -368,7 +368,8 @@ impl<'a> Evaluator<'a> {
                 self.agenda.add_root(content, Mount::Inner);
                 self.note_shown(content);
             }
-            Rendered::Element(_) => self.note_attributes(node),
+            // That of `h("input", props)` has no name of its own.
+            Rendered::Element(name) => self.note_attributes(self.alloc(Node { name, ..*node })),
             Rendered::Opaque => {
                 if is_tainted && self.facts(node).leaves {
                     self.agenda.add_root(Value::Node(node), Mount::Portal);

@@ -35,6 +35,12 @@ pub(crate) trait Conventions: Sync {
         None
     }
 
+    /// The fields of settings and front matter that its theme shows, though they are not named as
+    /// captions. `hero.name` is one inside `hero`, and `translations.*` is any inside that.
+    fn captions(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// The import aliases that it defines, each with the folders of the app that it may stand for.
     fn aliases(&self) -> &'static [(&'static str, &'static [&'static str])] {
         &[]
@@ -143,6 +149,11 @@ impl<'p> App<'p> {
     /// Whether its own `package.json` names `dependency`.
     pub fn depends_on(self, dependency: &str) -> bool {
         self.project.own_version(self.folder, dependency).is_some()
+    }
+
+    /// The [captions](Conventions::captions) of its frameworks.
+    pub fn captions(self) -> Vec<&'static str> {
+        self.conventions().flat_map(Conventions::captions).copied().collect()
     }
 
     /// The places in the table of the frameworks that it uses.

@@ -193,8 +193,10 @@ impl<'a> Survey<'_, 'a> {
                 return self.leave(outside, &format!("the file cannot be read: {cause}"));
             }
         };
-        let mut literals =
-            places::literals(module, project.is_catalog(file), |value| self.name.is_in(value));
+        let captions = project.app_of(file).captions();
+        let mut literals = places::literals(module, project.is_catalog(file), &captions, |value| {
+            self.name.is_in(value)
+        });
         if let Some(skeleton) = project.skeleton(file) {
             literals.retain(|(literal, _)| !matches!(literal.form, Form::Template(_)));
             let Verdicts { renamed, left } = template::judge(&skeleton, self.name);

@@ -1,6 +1,7 @@
 //! Whether an occurrence is copy, going by where it stands in its file and in its text.
 
 use std::ops::Range;
+use std::slice;
 
 use rustc_hash::FxHashMap;
 
@@ -37,10 +38,11 @@ pub(super) enum Standing {
     Other(&'static str),
 }
 
-/// The literals of `module` whose value `is_wanted`, in order.
+/// The literals of `module` whose value `is_wanted`, in order. `captions` are those of a theme.
 pub(super) fn literals<'m>(
     module: &'m Module,
     is_catalog: bool,
+    captions: &[&str],
     is_wanted: impl Fn(&str) -> bool,
 ) -> Vec<(&'m Literal, Standing)> {
     let by_itself = |literal: &Literal| match &literal.key {
@@ -67,6 +69,9 @@ pub(super) fn literals<'m>(
                 if let Property::Pair(Key::Written(key), _) = property {
                     add(key, Standing::Key);
                 }
+                if !is_catalog {
+                    add_captions(property, captions, &mut add);
+                }
             }
         }
         _ => {}
@@ -74,6 +79,27 @@ pub(super) fn literals<'m>(
     let mut found: Vec<_> = found.into_values().collect();
     found.sort_unstable_by_key(|(literal, _)| literal.site);
     found
+}
+
+fn add_captions<'m>(
+    field: &'m Property,
+    captions: &[&str],
+    add: &mut impl FnMut(&'m Literal, Standing),
+) {
+    let Some(name) = field.name() else { return };
+    let is_shown = |inner: &&Property| {
+        let mut paths = captions.iter().filter_map(|path| path.split_once('.'));
+        paths.any(|(outer, own)| outer == name && (own == "*" || inner.name() == Some(own)))
+    };
+    let value = field.value();
+    let is_own =
+        captions.contains(&name) || (matches!(value.kind, Kind::Template(_)) && is_caption(name));
+    let inside = value.properties().iter().filter(is_shown).map(Property::value);
+    for value in inside.chain(is_own.then_some(value)) {
+        let parts =
+            if let Kind::Template(parts) = &value.kind { parts } else { slice::from_ref(value) };
+        parts.iter().filter_map(Expr::as_text).for_each(|text| add(text, Standing::Caption));
+    }
 }
 
 fn add_props<'m>(element: &'m Element, add: &mut impl FnMut(&'m Literal, Standing)) {

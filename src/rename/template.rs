@@ -20,7 +20,7 @@ pub(super) struct Verdicts<'a> {
 pub(super) fn judge<'a>(skeleton: &Skeleton<'a>, name: &Name) -> Verdicts<'a> {
     let mut verdicts = Verdicts::default();
     let Some(module) = skeleton.lower(&[]) else { return verdicts };
-    for (text, standing) in places::literals(&module, false, |value| name.is_in(value)) {
+    for (text, standing) in places::literals(&module, false, &[], |value| name.is_in(value)) {
         let raw = skeleton.text.get(text.site.range()).unwrap_or_default();
         let (decoded, start) = (decode_with_map(text.form, raw), text.site.range().start);
         let standing = match standing {

@@ -37,6 +37,10 @@ impl Conventions for VuePress {
         })
     }
 
+    fn captions(&self) -> &'static [&'static str] {
+        &["copyright", "heroAlt", "heroText", "shortTitle"]
+    }
+
     fn role(&self, app: App, file: FileId) -> Option<Role> {
         let path = app.project.path(file);
         let settings = format!("{}.vuepress/", paths::root_with(app, path, ".vuepress/"));

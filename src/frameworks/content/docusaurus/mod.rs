@@ -37,6 +37,18 @@ impl Conventions for Docusaurus {
         })
     }
 
+    fn captions(&self) -> &'static [&'static str] {
+        &[
+            "alt",
+            "copyright",
+            "sidebar_label",
+            "pagination_label",
+            "blogTitle",
+            "blogDescription",
+            "blogSidebarTitle",
+        ]
+    }
+
     fn role(&self, app: App, file: FileId) -> Option<Role> {
         let path = &app.project.path(file)[app.folder.len()..];
         let is_routed =

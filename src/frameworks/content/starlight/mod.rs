@@ -34,6 +34,10 @@ impl Conventions for Starlight {
         })
     }
 
+    fn captions(&self) -> &'static [&'static str] {
+        &["alt", "title.*", "translations.*"]
+    }
+
     fn role(&self, app: App, file: FileId) -> Option<Role> {
         let path = app.project.path(file);
         (path.contains(DOCS) && paths::is_document(path) && is_used(app)).then_some(Role::Page)

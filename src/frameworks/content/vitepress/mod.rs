@@ -38,6 +38,10 @@ impl Conventions for VitePress {
         })
     }
 
+    fn captions(&self) -> &'static [&'static str] {
+        &["alt", "copyright", "hero.name", "linkText", "siteTitle", "titleTemplate"]
+    }
+
     fn role(&self, app: App, file: FileId) -> Option<Role> {
         let path = app.project.path(file);
         let is_readme = path.ends_with("README.md");
