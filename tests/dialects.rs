@@ -46,6 +46,8 @@ struct Site {
     /// The path of each document, with `*` for its name.
     path: &'static str,
     places: &'static [Place],
+    /// The path of the element in which a theme shows a document.
+    around: &'static str,
     /// Shows the document `*`, where it is no page itself.
     page: Option<(&'static str, &'static str)>,
 }
@@ -56,7 +58,7 @@ impl Site {
         packages: &'static [&'static str],
         path: &'static str,
     ) -> Self {
-        Self { renderer, packages, path, places: BLOCKS, page: None }
+        Self { renderer, packages, path, places: BLOCKS, around: "body", page: None }
     }
 
     /// Retypes one text in each of many documents, and compares what they then show.
@@ -74,7 +76,7 @@ impl Site {
             if let Some((path, page)) = self.page {
                 project.write(&path.replace('*', &name), page.replace('*', &name));
             }
-            let ops = [op(&format!("body>{at}"), old, new)];
+            let ops = [op(&format!("{}>{at}", self.around), old, new)];
             entries.push(json!({ "id": name, "pageUrl": format!("/{name}"), "ops": ops }));
         }
         let documents = || (0..TEXTS).map(|number| project.read(&path(number))).collect();
@@ -155,7 +157,10 @@ sites! {
     astro: Site::of("astro", &["astro"], "src/pages/*.md"),
     astro_with_plugins:
         Site::of("astro with plugins", &["astro", "remark-math", "remark-directive"], "src/pages/*.md"),
-    docusaurus: Site::of("docusaurus", &["@docusaurus/core"], "src/pages/*.md"),
+    docusaurus: Site {
+        around: "body>div#__docusaurus>main>article",
+        ..Site::of("docusaurus", &["@docusaurus/core"], "src/pages/*.md")
+    },
     marked: Site::of("marked", &["marked"], "*.md"),
     mdsvex: Site::of("mdsvex", &["mdsvex"], "*.md"),
     mdx: Site::of("mdx", &["@next/mdx"], "*.mdx"),
