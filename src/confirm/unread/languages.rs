@@ -152,7 +152,7 @@ static LANGUAGES: [Language; 7] = [
     },
     Language { extensions: &["pug", "jade"], layout: Layout::Pug, code: &JAVASCRIPT, tests: &[] },
     Language {
-        extensions: &["eta", "ftl", "jsp", "mustache", "swig", "tera", "vto"],
+        extensions: &["erb", "eta", "ftl", "jsp", "mustache", "swig", "tera", "vto"],
         layout: Layout::Markup(&[
             Hole::new("{{", "}}"),
             Hole::new("{%", "%}"),
