@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = copyback_fuzz::lower(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    copyback_fuzz::lower(input);
+});

@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = copyback_fuzz::spell(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    copyback_fuzz::spell(input);
+});

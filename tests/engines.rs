@@ -155,6 +155,12 @@ fn nunjucks() {
 fn twig() {
     check(&Engine {
         files: &[("templates/index.html.twig", "<body>PLACES</body>")],
+        places: &[
+            MARKUP,
+            "{% set ID = \"OLD\" %}<p id=\"ID\">{{ ID }}</p>",
+            "{% set ID = 'OLD' %}<p id=\"ID\">{{ ID | raw }}</p>",
+            "<p id=\"ID\">{{ 'OLD' }}</p>",
+        ],
         command: &[
             "php",
             "-r",
@@ -408,8 +414,11 @@ fn check(engine: &Engine) {
     let edit = |(index, trial): (usize, &Trial)| {
         let tag = if trial.place.starts_with("{{<") { "div" } else { "p" };
         let nth = trials[..=index].iter().filter(|other| !other.place.starts_with("{{<")).count();
-        let path =
-            if is_markdown(trial) { format!("p:{nth}") } else { format!("{tag}#{}", trial.id) };
+        let path = if is_markdown(trial) {
+            format!("p:nth-of-type({nth})")
+        } else {
+            format!("{tag}#{}", trial.id)
+        };
         entry(&trial.id, &[op(&path, &trial.old, &trial.new)])
     };
     let entries: Vec<_> = trials.iter().enumerate().map(edit).collect();

@@ -289,7 +289,12 @@ impl<'a> Evaluator<'a> {
             }
             self.agenda.running = next.site.file;
             self.watch.touched = 0;
-            let is_done = self.rationed(limits::FUNCTION_STEPS, |this| {
+            // A template is one function for a whole page.
+            let share = match self.world.project.language(next.site.file) {
+                crate::lower::Language::Template { .. } => limits::STEPS,
+                _ => limits::FUNCTION_STEPS,
+            };
+            let is_done = self.rationed(share, |this| {
                 let result = this
                     .within(eager, |this| this.call(Value::Closure(next), &[Value::UNKNOWN; 4]));
                 if next.scope.is_module() {

@@ -19,6 +19,8 @@ pub(crate) enum Syntax {
     Blade,
     /// The attributes of Blade's component tags, which have no escapes.
     Component,
+    /// The PHP in such an attribute, which any other quote than its own would end.
+    Binding,
 }
 
 /// What a backslash does in a string.
@@ -64,7 +66,7 @@ impl Syntax {
             Self::Handlebars => &["\\{{", "{{"],
             Self::Ejs => &["<%", "%>"],
             Self::Erb => &["<%"],
-            Self::Blade | Self::Component => &["{{", "{!!", "<?", "<x-"],
+            Self::Blade | Self::Component | Self::Binding => &["{{", "{!!", "<?", "<x-"],
         }
     }
 
@@ -75,7 +77,9 @@ impl Syntax {
             Self::Liquid => &["}", "{{", "{%"],
             Self::Shortcodes => &["\n"],
             Self::Erb => &["<%", "%>"],
-            Self::Blade | Self::Component => &["{{", "}}", "{!!", "!!}", "<?", "?>", "<x-", "</x-"],
+            Self::Blade | Self::Component | Self::Binding => {
+                &["{{", "}}", "{!!", "!!}", "<?", "?>", "<x-", "</x-"]
+            }
             _ => &[],
         }
     }
@@ -84,7 +88,9 @@ impl Syntax {
         match (self, quote) {
             (Self::Liquid | Self::Component, _) | (_, '`') => Backslash::Nothing,
             (Self::Handlebars | Self::Shortcodes, _) => Backslash::Quote,
-            (Self::Django, _) | (Self::Erb | Self::Blade, '\'') => Backslash::QuoteAndItself,
+            (Self::Django, _) | (Self::Erb | Self::Blade | Self::Binding, '\'') => {
+                Backslash::QuoteAndItself
+            }
             _ => Backslash::Escapes,
         }
     }
@@ -94,7 +100,7 @@ impl Syntax {
         match (self, quote) {
             (Self::Twig, '"') => &["#{"],
             (Self::Erb, '"') => &["#{", "#@", "#$"],
-            (Self::Blade, '"') => &["$"],
+            (Self::Blade | Self::Binding, '"') => &["$"],
             _ => &[],
         }
     }
@@ -117,7 +123,7 @@ impl Syntax {
     /// Blade reads `@if`, but not `ann@if.example`.
     fn is_directive(self, before: &str, rest: &str) -> bool {
         let is_word = |char: char| char.is_ascii_alphanumeric() || char == '_';
-        matches!(self, Self::Blade | Self::Component)
+        matches!(self, Self::Blade | Self::Component | Self::Binding)
             && !before.ends_with(is_word)
             && rest.strip_prefix('@').is_some_and(|name| name.starts_with(is_word))
     }
@@ -153,6 +159,7 @@ pub(super) fn quoted(syntax: Syntax, quote: char, text: &str) -> Option<String> 
     if syntax.marks_in_strings().iter().any(|mark| text.contains(mark))
         || syntax.has_directive(text)
         || is_miscounted
+        || (syntax == Syntax::Binding && text.contains(if quote == '"' { '\'' } else { '"' }))
     {
         return None;
     }
@@ -191,7 +198,7 @@ fn has_paired_brackets(text: &str) -> bool {
 /// `text` with quotes around it, verbatim if some quotes allow that.
 pub(super) fn requoted(syntax: Syntax, old: char, text: &str) -> Option<String> {
     // Such a literal may be only one part of its string.
-    if !syntax.interpolations(old).is_empty() {
+    if !syntax.interpolations(old).is_empty() || syntax == Syntax::Binding {
         return None;
     }
     let quotes = if matches!(syntax, Syntax::Go | Syntax::Shortcodes) { "\"`" } else { "\"'" };

@@ -125,8 +125,7 @@ impl Renderer for Eleventy {
 
     fn page<'a>(&self, vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) -> Value<'a> {
         let variables = scope(vm, site, file);
-        let own = own_data(vm, site, file);
-        let layouts = data::layouts(vm, site, file, own);
+        let layouts = layouts(vm, site, file);
         let content = runtime::content_of(vm, file, variables);
         data::laid_out(vm, content, &layouts, |_, _| variables)
     }
@@ -244,12 +243,18 @@ fn cascade<'a>(vm: &mut Evaluator<'a>, layers: &[Value<'a>]) -> Value<'a> {
     vm.extended(merged, &shared)
 }
 
+/// The site's data may name a layout for all pages.
+fn layouts<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) -> Vec<Option<FileId>> {
+    let layers = [globals(vm, site), own_data(vm, site, file)];
+    data::layouts(vm, site, file, vm.merged(&layers))
+}
+
 /// All that a page's templates see.
 fn scope<'a>(vm: &mut Evaluator<'a>, site: Site<'a>, file: FileId) -> Value<'a> {
     vm.memo(&format!("eleventy scope:{}", file.0), |vm| {
         let own = own_data(vm, site, file);
         let mut layers = vec![globals(vm, site)];
-        let layouts = data::layouts(vm, site, file, own);
+        let layouts = layouts(vm, site, file);
         layers.extend(
             layouts.into_iter().rev().flatten().map(|layout| data::front_matter(vm, layout)),
         );

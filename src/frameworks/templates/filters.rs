@@ -69,6 +69,7 @@ pub(super) fn call<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Option<Value<'
         "%next" => arithmetic(vm, subject, Value::number(1), |a, b| a + b),
         "%add" | "add" | "plus" => add(vm, subject, call.at(1)),
         "minus" => arithmetic(vm, subject, call.at(1), |a, b| a - b),
+        "times" if call.values.0.len() == 2 => arithmetic(vm, subject, call.at(1), |a, b| a * b),
         "modulo" => arithmetic(vm, subject, call.at(1), |a, b| a % b),
         "t" | "translate" if syntax_of(call) == Some(Syntax::Liquid) => {
             translations::liquid(vm, call)
@@ -166,7 +167,11 @@ pub(super) fn derived<'a>(vm: &mut Evaluator<'a>, values: &[Value<'a>]) -> Value
 }
 
 /// `text` where a filter leaves it as it is. The new text must pass the same test.
-fn kept<'a>(vm: &mut Evaluator<'a>, text: Value<'a>, passes: impl Fn(&str) -> bool) -> Value<'a> {
+pub(super) fn kept<'a>(
+    vm: &mut Evaluator<'a>,
+    text: Value<'a>,
+    passes: impl Fn(&str) -> bool,
+) -> Value<'a> {
     vm.each(text, |vm, text| {
         let taint = vm.taint(text);
         vm.note(taint, UseKind::Inspected);
@@ -236,7 +241,7 @@ fn add<'a>(vm: &mut Evaluator<'a>, left: Value<'a>, right: Value<'a>) -> Value<'
     }
 }
 
-fn arithmetic<'a>(
+pub(super) fn arithmetic<'a>(
     vm: &mut Evaluator<'a>,
     left: Value<'a>,
     right: Value<'a>,

@@ -275,8 +275,8 @@ fn layers(site: Site) -> Vec<String> {
     let mut themes: Vec<_> =
         site.files("themes/").filter_map(|(_, path)| Some(path.split_once('/')?.0)).collect();
     themes.dedup();
-    let settings = site.files("").filter(|(_, path)| CONFIGS.contains(path));
-    let settings: Vec<_> = settings.map(|(file, _)| site.text(file)).collect();
+    let settings = CONFIGS.iter().filter_map(|name| site.file(name));
+    let settings: Vec<_> = settings.map(|file| site.text(file)).collect();
     let is_named = |theme: &&str| settings.iter().any(|text| text.contains(theme));
     if themes.iter().any(is_named) {
         themes.retain(is_named);

@@ -1,7 +1,7 @@
 //! Jekyll.
 
 use super::runtime::{self, Call};
-use super::{Renderer, Site, data};
+use super::{Renderer, Site, data, filters};
 use crate::eval::{Entry, Evaluator, Value, WILD};
 use crate::frameworks::content::markdown_page;
 use crate::ir::FileId;
@@ -97,9 +97,12 @@ impl Renderer for Jekyll {
         })
     }
 
-    fn helper<'a>(&self, _vm: &mut Evaluator<'a>, call: Call<'a>) -> Option<Value<'a>> {
-        // These make only what stands in the head.
-        matches!(call.name, "%tag:seo" | "%tag:feed_meta").then_some(Value::UNKNOWN)
+    fn helper<'a>(&self, vm: &mut Evaluator<'a>, call: Call<'a>) -> Option<Value<'a>> {
+        match call.name {
+            "%seo" => Some(seo(vm, call.at(0))),
+            "%tag:feed_meta" => Some(vm.computed("<link>", 0)),
+            _ => None,
+        }
     }
 
     fn shares(&self, site: Site, file: FileId) -> bool {
@@ -119,6 +122,39 @@ impl Renderer for Jekyll {
             );
         }
     }
+}
+
+/// What jekyll-seo-tag puts into the head. It reads each text as Markdown.
+fn seo<'a>(vm: &mut Evaluator<'a>, scope: Value<'a>) -> Value<'a> {
+    let is_plain = |text: &str| {
+        !text.contains(['*', '_', '`', '[', '<', '&', '\\', '"', '\'', '|', '#', '~'])
+            && !["--", "...", ">>"].iter().any(|marks| text.contains(marks))
+    };
+    let [own, name, tagline, about, general] = [
+        ["page", "title"],
+        ["site", "title"],
+        ["site", "tagline"],
+        ["page", "description"],
+        ["site", "description"],
+    ]
+    .map(|path| {
+        let text = vm.path(scope, &path);
+        let text = filters::kept(vm, text, is_plain);
+        runtime::escaped(vm, text)
+    });
+    let bar = vm.computed(" | ", 0);
+    let motto = vm.either([tagline, general]);
+    let title = match (own, vm.equal(own, name)) {
+        (Value::Null, _) | (_, Some(true)) => vm.either([name, vm.concat([name, bar, motto])]),
+        _ => vm.either([own, vm.concat([own, bar, name])]),
+    };
+    let excerpt = vm.path(scope, &["page", "collection"]);
+    let fallback = if let Value::Null = excerpt { general } else { Value::State };
+    let description = vm.or_default(about, fallback);
+    let [open, between, close] =
+        ["<title>", "</title><meta name=\"description\" content=\"", "\">"]
+            .map(|markup| vm.computed(markup, 0));
+    vm.concat([open, title, between, description, close])
 }
 
 fn is_part(path: &str) -> bool {

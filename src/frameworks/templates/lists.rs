@@ -24,6 +24,10 @@ pub(super) fn call<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Option<Value<'
         "%by_key" => vm.each(subject, |vm, value| by_key(vm, value)),
         "%many" => Value::Concat(vm.slice(&[subject.times(Times::Many)])),
         "%range" => range(vm, subject, call.at(1)),
+        "range" if call.values.0.len() == 1 => {
+            let numbers = range(vm, Value::number(0), subject);
+            vm.call_method(numbers, "slice", &[Value::number(0), subject])
+        }
         "%contains" => vm.each(subject, |vm, owner| match owner {
             Value::Object(_) => Value::from_truth(vm.has(owner, call.at(1))),
             _ => vm.call_method(owner, "includes", &[call.at(1)]),
@@ -187,6 +191,9 @@ fn index<'a>(vm: &mut Evaluator<'a>, call: Call<'a>, owner: Value<'a>) -> Value<
 /// A field by its name in any case, as Hugo reads its settings.
 pub(super) fn field<'a>(vm: &mut Evaluator<'a>, owner: Value<'a>, name: &'a str) -> Value<'a> {
     vm.each(owner, |vm, owner| {
+        if let Some(value) = vm.get(owner, name) {
+            return value;
+        }
         let fields = vm.fields(owner).known;
         let spelled = fields.iter().rfind(|(field, _)| field.name.eq_ignore_ascii_case(name));
         vm.member(owner, spelled.map_or(name, |(field, _)| field.name))
@@ -196,7 +203,10 @@ pub(super) fn field<'a>(vm: &mut Evaluator<'a>, owner: Value<'a>, name: &'a str)
 fn size<'a>(vm: &mut Evaluator<'a>, value: Value<'a>) -> Value<'a> {
     match value {
         Value::Null => Value::number(0),
-        Value::Object(_) => Value::State,
+        Value::Object(_) => {
+            let values = listed(vm, value, |_, _, value| value);
+            vm.member(values, "length")
+        }
         _ => vm.member(value, "length"),
     }
 }
@@ -210,7 +220,7 @@ fn end<'a>(vm: &mut Evaluator<'a>, list: Value<'a>, is_last: bool) -> Value<'a> 
 }
 
 /// The numbers from `first` to `last`.
-fn range<'a>(vm: &mut Evaluator<'a>, first: Value<'a>, last: Value<'a>) -> Value<'a> {
+pub(super) fn range<'a>(vm: &mut Evaluator<'a>, first: Value<'a>, last: Value<'a>) -> Value<'a> {
     vm.note_count(last);
     match (vm.force(first), vm.force(last)) {
         (Value::Number(first @ 0.0.., _), Value::Number(last @ ..=LONGEST_RANGE, _))
@@ -250,7 +260,7 @@ pub(super) fn having<'a>(
 /// The items in the order of the number at `path`, if each has one of its own.
 pub(super) fn sorted<'a>(vm: &mut Evaluator<'a>, list: Value<'a>, path: Value<'a>) -> Value<'a> {
     let list = match vm.force(list) {
-        Value::Object(_) => listed(vm, list, |_, _, value| value),
+        object @ Value::Object(_) => listed(vm, object, |_, _, value| value),
         list => list,
     };
     let (Value::List(items), Some(path)) = (list, vm.known(path)) else {

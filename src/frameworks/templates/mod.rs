@@ -213,7 +213,8 @@ impl Conventions for Templates {
     fn readers(&self, app: App, file: FileId) -> Vec<FileId> {
         let Some(site) = Site::of(app.project, file) else { return Vec::new() };
         if site.renderer.shares(site, file) {
-            return site.templates().collect();
+            // The others are run by those that include them.
+            return routes::outermost(site).unwrap_or_else(|| site.templates().collect());
         }
         // Whoever includes or extends a template names it.
         let mut found: Vec<_> = site.is_template(file).then_some(file).into_iter().collect();

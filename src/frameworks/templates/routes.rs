@@ -117,11 +117,18 @@ pub(super) fn python_block(code: &str) -> &str {
     &code[..length]
 }
 
-/// The templates that no other one includes or extends.
+/// The pages that no other template includes or extends.
 pub(super) fn entries(site: Site) -> Vec<FileId> {
+    let mut files = outermost(site).unwrap_or_default();
+    files.retain(|file| site.is_page(*file));
+    files
+}
+
+/// The templates that no other one includes or extends, unless there are too many to read.
+pub(super) fn outermost(site: Site) -> Option<Vec<FileId>> {
     let mut files: Vec<_> = site.templates().collect();
     if files.len() > limits::EXPLORED_FILES {
-        return Vec::new();
+        return None;
     }
     site.project.lower_ahead(&files);
     let mut named = FxHashSet::default();
@@ -142,8 +149,8 @@ pub(super) fn entries(site: Site) -> Vec<FileId> {
             });
         });
     }
-    files.retain(|file| !named.contains(file) && site.is_page(*file));
-    files
+    files.retain(|file| !named.contains(file));
+    Some(files)
 }
 
 fn word(kind: &Kind) -> Option<&str> {

@@ -331,7 +331,7 @@ fn attribute(it: &mut Reader, is_code: bool) -> Expr {
     else {
         return site.fixed(it.take(|char| !char.is_whitespace()));
     };
-    it.rest = inside;
+    (it.rest, it.strings) = (inside, Syntax::Binding);
     let value = if is_code {
         it.whole_expression()
     } else {
@@ -345,6 +345,6 @@ fn attribute(it: &mut Reader, is_code: bool) -> Expr {
         let tokens = lex::tokens(super::dialects::of(Syntax::Blade), inside).unwrap_or_default();
         site.joined(tokens.into_iter().map(part).collect())
     };
-    it.rest = after;
+    (it.rest, it.strings) = (after, Syntax::Blade);
     value
 }

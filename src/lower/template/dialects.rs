@@ -132,7 +132,7 @@ pub(super) fn of(syntax: Syntax) -> &'static Dialect {
         Syntax::Handlebars => &HANDLEBARS,
         Syntax::Ejs => &EJS,
         Syntax::Erb => &ERB,
-        Syntax::Blade | Syntax::Component => &BLADE,
+        Syntax::Blade | Syntax::Component | Syntax::Binding => &BLADE,
     }
 }
 

@@ -25,6 +25,7 @@ pub(super) const TAGS: &[(&str, Role)] = &[
     ("block", Own(jinja::block)),
     ("link", Own(address)),
     ("post_url", Own(address)),
+    ("seo", Own(seo)),
     ("raw", Role::Raw),
     ("comment", Role::Comment),
     ("schema", Role::Comment),
@@ -67,14 +68,17 @@ fn address(it: &mut Reader) -> Expr {
     it.helper("%address", Vec::new())
 }
 
+/// Jekyll's tag for the title and the description, unless it has options.
+fn seo(it: &mut Reader) -> Expr {
+    if it.is_done() { it.helper("%seo", vec![it.scope()]) } else { it.site().unknown() }
+}
+
 fn include(it: &mut Reader) -> Expr {
     let (site, tag) = (it.site(), it.tag);
-    let quoted = it.string();
-    let is_bare = quoted.is_none();
-    let name = quoted.unwrap_or_else(|| bare_name(it));
+    let name = it.string().unwrap_or_else(|| bare_name(it));
     // LiquidJS can take either kind of name with either kind of arguments.
     let mark = it.rest.chars().find(|char| ":=".contains(*char));
-    let is_jekyll = mark.map_or(is_bare && it.is_done(), |mark| mark == '=');
+    let is_jekyll = mark.map_or(it.is_done(), |mark| mark == '=');
     let is_for_each = it.is_at("for");
     let mut fields = Vec::new();
     if it.eat("with") || it.eat("for") {

@@ -62,7 +62,7 @@ impl<'s> Reader<'_, 's> {
     }
 
     pub(super) fn string(&mut self) -> Option<Expr> {
-        let (syntax, code) = (self.dialect.syntax, self.rest.trim_start());
+        let (syntax, code) = (self.strings, self.rest.trim_start());
         let quote = code.chars().next().filter(|first| "\"'`".contains(*first))?;
         let (site, form) = (self.site(), Form::Quoted(quote, syntax));
         let (mut parts, mut text) = (Vec::new(), &code[1..]);
@@ -141,7 +141,7 @@ impl<'s> Reader<'_, 's> {
         let (inside, after) = code[1..].split_once(quote)?;
         (!inside.contains(['\\', '#', '$'])).then(|| {
             self.rest = after;
-            self.literal(inside, Form::Quoted(quote, self.dialect.syntax))
+            self.literal(inside, Form::Quoted(quote, self.strings))
         })
     }
 }

@@ -107,6 +107,8 @@ struct Reader<'l, 's> {
     is_markdown: bool,
     /// Whether the text so far ends inside an HTML tag.
     is_in_tag: bool,
+    /// How strings are spelled here.
+    strings: Syntax,
     /// Whether output is escaped here.
     escapes: bool,
     /// The variable that the text is captured in.
@@ -143,6 +145,7 @@ impl<'l, 's> Reader<'l, 's> {
             depth: 0,
             is_markdown: false,
             is_in_tag: false,
+            strings: dialect.syntax,
             escapes: dialect.escapes,
             key: None,
             namespaces: Vec::new(),

@@ -53,6 +53,12 @@ pub(super) fn call<'a>(vm: &mut Evaluator<'a>, call: Call<'a>) -> Option<Value<'
             };
             Value::from_truth(vm.equal(value, Value::Null).map(|is_missing| !is_missing))
         }),
+        "seq" if count == 1 => lists::range(vm, Value::number(1), first),
+        "seq" if count == 2 => lists::range(vm, first, call.at(1)),
+        "mul" if count == 2 => filters::arithmetic(vm, first, call.at(1), |a, b| a * b),
+        "div" if count == 2 => filters::arithmetic(vm, first, call.at(1), |a, b| {
+            if a.fract() == 0.0 && b.fract() == 0.0 { (a / b).trunc() } else { a / b }
+        }),
         "print" => vm.concat(call.values.0.iter().copied()),
         "printf" => formatted(vm, call),
         "where" if count == 3 => lists::having(vm, first, call.at(1), call.at(2)),

@@ -34,32 +34,48 @@ pub(super) fn menus<'a>(vm: &mut Evaluator<'a>, site: Site<'a>) -> Value<'a> {
             }
         }
     }
+    let entries: Vec<_> =
+        entries.into_iter().map(|(menu, value)| Entry::new(vm, menu, value)).collect();
     let entries = vm.slice(&entries);
     let menus: Vec<_> = entries
         .iter()
-        .map(|(name, _)| (*name, vm.lazy(move |vm| menu(vm, entries, name, Value::Null))))
+        .map(|entry| (entry.menu, vm.lazy(move |vm| menu(vm, entries, entry.menu, Value::Null))))
         .collect();
     vm.object(&menus)
+}
+
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    menu: &'a str,
+    value: Value<'a>,
+    parent: Value<'a>,
+    /// The parent's name, or `None` at the top.
+    above: Option<&'a str>,
+}
+
+impl<'a> Entry<'a> {
+    fn new(vm: &mut Evaluator<'a>, menu: &'a str, value: Value<'a>) -> Self {
+        let parent = lists::field(vm, value, "parent");
+        Self { menu, value, parent, above: vm.known(parent) }
+    }
 }
 
 /// The entries of the menu `name` below `parent`.
 fn menu<'a>(
     vm: &mut Evaluator<'a>,
-    entries: &'a [(&'a str, Value<'a>)],
+    entries: &'a [Entry<'a>],
     name: &'a str,
     parent: Value<'a>,
 ) -> Value<'a> {
-    let mut own = Vec::new();
-    for (_, entry) in entries.iter().filter(|(menu, _)| *menu == name) {
-        let [above, identifier, label] =
-            ["parent", "identifier", "name"].map(|key| lists::field(vm, *entry, key));
-        if vm.equal(above, parent) == Some(false) {
-            continue;
-        }
-        vm.note_sink(above, Sink::Lookup);
+    let (above, mut own) = (vm.known(parent), Vec::new());
+    for entry in entries.iter().filter(|entry| (entry.menu, entry.above) == (name, above)) {
+        let [identifier, label] =
+            ["identifier", "name"].map(|key| lists::field(vm, entry.value, key));
+        vm.note_sink(parent, Sink::Lookup);
+        vm.note_sink(entry.parent, Sink::Lookup);
         let key = vm.or_default(identifier, label);
         let children = vm.lazy(move |vm| {
-            if let Value::Null = vm.force(key) { vm.list([]) } else { menu(vm, entries, name, key) }
+            if vm.known(key).is_none() { vm.list([]) } else { menu(vm, entries, name, key) }
         });
         let has_children = vm.native(move |vm, _| {
             let children = vm.force(children);
@@ -71,7 +87,7 @@ fn menu<'a>(
             ("URL", Value::State),
             ("Page", Value::State),
         ];
-        own.push(vm.extended(*entry, &made));
+        own.push(vm.extended(entry.value, &made));
     }
     by_weight(vm, vm.list(own))
 }
