@@ -15,6 +15,7 @@ use super::writes::Change;
 use super::{Evaluator, Frame, dom};
 use crate::ir::{Export, FileId, Site};
 use crate::limits;
+use crate::lower::Language;
 
 /// A watched value that is put into state is read from there in the next pass.
 const PASSES: usize = 3;
@@ -291,7 +292,7 @@ impl<'a> Evaluator<'a> {
             self.watch.touched = 0;
             // A template is one function for a whole page.
             let share = match self.world.project.language(next.site.file) {
-                crate::lower::Language::Template { .. } => limits::STEPS,
+                Language::Template { .. } => limits::STEPS,
                 _ => limits::FUNCTION_STEPS,
             };
             let is_done = self.rationed(share, |this| {

@@ -1,6 +1,8 @@
 //! What the builds of gulp, Vite, Panini and their like have in common: a page for each template,
 //! which sees its front matter and the files in a folder of data.
 
+use rustc_hash::FxHashSet;
+
 use super::{Site, data, routes, unhosted};
 use crate::eval::{Evaluator, Value};
 use crate::ground::Assumption;
@@ -43,7 +45,7 @@ pub(super) fn is_output(site: Site, path: &str) -> bool {
         return false;
     }
     let built = site.files(&format!("{folder}/")).filter(|(_, other)| data::is_html(other));
-    let mut names: Vec<_> = built.map(|(_, other)| stem_of(other)).collect();
+    let mut names: FxHashSet<_> = built.map(|(_, other)| stem_of(other)).collect();
     // `public` may hold pages that are copied as they are.
     names.retain(|name| folder != "public" || *name == stem_of(path));
     site.files("").any(|(file, other)| {

@@ -167,8 +167,8 @@ pub(super) fn gettext<'a>(
         let ids = PLAIN_SPELLINGS.iter().map(|spelling| spelling(id)).chain([id.to_owned()]);
         ids.map(|id| po.find(vm, locale, &id)).find(|found| !found.is_empty()).unwrap_or_default()
     });
-    // Jinja's older style of calls escapes a message, and leaves its `%%` as it is. So does
-    // Django's `_()` the latter.
+    // Django's `_()` shows `%%` as two signs. So do Jinja's calls in their older style, which also
+    // escape the message.
     let is_tag = matches!(request.option(vm, "is_tag"), Value::Bool(true));
     let doubtful: &[_] = match site.project.language(from) {
         Language::Template { syntax: text::Syntax::Django, .. } if is_tag => &["%("],

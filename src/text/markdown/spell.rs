@@ -285,6 +285,10 @@ impl Mark<'_> {
             'i' | 'e' if self.has(Feature::Mdx) && self.starts_statement() => Spelling::Entity,
             ':' if self.has(Feature::EmojiCodes) && emoji_code(self.rest).is_some() => unless_late,
             ':' if self.opens_directive() => Spelling::Backslash,
+            // kramdown makes `»` of `>>`.
+            '<' | '>' if self.has(Feature::SmartPunctuation) && self.is_doubled() => {
+                Spelling::Entity
+            }
             '-' | '`' | '\'' if self.has(Feature::SmartPunctuation) && self.is_doubled() => {
                 unless_late
             }
