@@ -103,11 +103,13 @@ impl<'a> Evaluator<'a> {
                 Node::Element(element) => {
                     let mut props = Vec::new();
                     for attribute in &element.attributes {
-                        let parts = self.html_parts(
-                            &attribute.range,
-                            Form::Attribute(Dialect::Html, Some('"')),
-                            flat,
-                        );
+                        let quote = match flat.text.as_bytes().get(..attribute.range.start) {
+                            Some([.., b'=']) => None,
+                            Some([.., b'\'']) => Some('\''),
+                            _ => Some('"'),
+                        };
+                        let form = Form::Attribute(Dialect::Html, quote);
+                        let parts = self.html_parts(&attribute.range, form, flat);
                         let value = Value::Concat(self.slice(&parts));
                         let is_unknown = attribute.name.contains(PLACEHOLDER);
                         props.push(if is_unknown {
@@ -159,17 +161,18 @@ impl<'a> Evaluator<'a> {
         let inside = flat.parts[first..].iter().take_while(|(part, _)| part.start < range.end);
         let part = |(part, item): &(Range<usize>, Item<'a>)| match (item.value, item.times) {
             (Value::Text(piece), Times::Once) if !piece.is_escaped => {
-                let ender = if matches!(form, Form::Attribute(..)) { '"' } else { '<' };
+                let own =
+                    range.start.max(part.start) - part.start..range.end.min(part.end) - part.start;
+                let (piece, ender) = match form {
+                    Form::Attribute(_, quote) => {
+                        (self.where_changed(piece, &own), quote.unwrap_or(' '))
+                    }
+                    _ => (piece, '<'),
+                };
                 self.note_if_new(piece.taint, Sink::Markup, |new| {
                     new.contains(ender) && !piece.text.contains(ender)
                 });
-                let own =
-                    range.start.max(part.start) - part.start..range.end.min(part.end) - part.start;
                 let form = piece.literal().map_or(form, |literal| form.within(literal.form));
-                let piece = match form {
-                    Form::Attribute(..) => self.where_changed(piece, &own),
-                    _ => piece,
-                };
                 self.part(piece, own, form).once()
             }
             (value, times) if matches!(form, Form::Markup(_)) => {
