@@ -117,6 +117,10 @@ impl<'a> Evaluator<'a> {
         if taint != 0 {
             let itself = self.taint(stored.2);
             self.note(itself, UseKind::Stored);
+            // An instance of another file's class shows it to all who share that instance.
+            if name == "this" && !self.agenda.covers(file) {
+                self.agenda.add_leak(file);
+            }
         }
         self.agenda.store(file, name, taint, stored);
     }

@@ -35,6 +35,8 @@ impl<'a> Evaluator<'a> {
             names.dedup();
         }
         let reaches = self.watch.taint_within(closure.site) != 0
+            || (names.contains(&"this")
+                && !self.agenda.stored(closure.scope.file, "this").is_empty())
             || names.into_iter().any(|name| self.name_may_reach(name, closure))
             || tags.into_iter().any(|tag| self.tag_may_reach(tag, closure));
         self.watch.reaches.insert(address, reaches);

@@ -24,8 +24,6 @@ const ROWS: &[(&str, Facts)] = &[
         Facts { shows: &["placeholder"], leaves: true, ..PLAIN },
     ),
     ("mat-tab-group mat-stepper nz-tabset nz-tabs", Facts { chooses: true, ..PLAIN }),
-    // Its text is the name of a glyph.
-    ("mat-icon", Facts { submits: &["children"], is_mute: true, ..PLAIN }),
 ];
 
 /// The components that hand their content to their parent, and are not on the page themselves.

@@ -2,6 +2,7 @@
 
 mod elements;
 mod kits;
+mod localize;
 mod pipes;
 mod registry;
 mod router;
@@ -9,8 +10,10 @@ mod selector;
 mod services;
 mod translation;
 
-use crate::eval::{Arguments, Evaluator, Facts, Foreign, Framework, Import, Page, Scope, Value};
-use crate::ir::FileId;
+use crate::eval::{
+    Arguments, Consequence, Evaluator, Facts, Foreign, Framework, Import, Page, Scope, Value, World,
+};
+use crate::ir::{FileId, Literal};
 use crate::lower::Language;
 use crate::lower::angular::{DIRECTIVE, PIPE, VIEW};
 use crate::project::{App, Conventions, Signs};
@@ -28,6 +31,12 @@ impl Conventions for Angular {
     fn language(&self, app: App, path: &str, declared: Language) -> Option<Language> {
         let is_template = declared == Language::Markup(Dialect::Html) && is_template(app, path);
         is_template.then_some(Language::Markup(Dialect::Angular(None)))
+    }
+
+    /// A service that has been given a text must itself be run, for what its methods do with it.
+    fn readers(&self, app: App, file: FileId) -> Vec<FileId> {
+        let is_service = app.project.text(file).is_ok_and(|text| text.contains("@Injectable"));
+        is_service.then_some(file).into_iter().collect()
     }
 }
 
@@ -76,6 +85,7 @@ impl Framework for Angular {
             "%include" => vm.native(move |vm, arguments| {
                 vm.call_in(scope, arguments.at(0), arguments.0.get(1..).unwrap_or_default())
             }),
+            "$localize" => vm.native(localize::localize),
             "%inject" => vm.native(inject),
             "%signal" => vm.native(signal),
             "%input" => vm.native(input),
@@ -121,6 +131,15 @@ impl Framework for Angular {
         pages: &mut Vec<Page<'a>>,
     ) {
         pages.extend(router::pages(vm, app, url));
+    }
+
+    fn consequences<'a>(
+        &self,
+        world: World<'a>,
+        literal: &'a Literal,
+        _: &str,
+    ) -> Vec<Consequence<'a>> {
+        localize::consequence(world, literal).into_iter().collect()
     }
 
     /// A service hands its texts to whoever injects it, also as the results of its methods.

@@ -1,5 +1,7 @@
 //! Elements: their attributes, bindings and handlers, and the content that they project.
 
+use std::collections::HashSet;
+
 use super::directives::{self, Inputs};
 use super::scan::{self, BLOCK};
 use super::{PIPE, PROJECTED, SELECTS, Template, as_text};
@@ -157,10 +159,16 @@ impl Template<'_, '_> {
             ("routerLinkActive", _) => {
                 ("class".to_owned(), site.name("%state").choose(value, site.null()))
             }
+            // The router makes the address of it, also of a list or a relative path.
+            ("routerLink", _) if is_native => {
+                ("href".to_owned(), site.name("%state").choose(value, site.unknown()))
+            }
             ("style" | "ngStyle", _) => ("style".to_owned(), value),
             ("attr", name) => (name.to_owned(), value),
             ("ngModel" | "ngValue", _) if is_native => ("value".to_owned(), value),
-            _ if is_native && is_ordinary(name) => (name.to_ascii_lowercase(), value),
+            _ if name.starts_with(char::is_uppercase) && is_ordinary(name) => {
+                (name.to_ascii_lowercase(), value)
+            }
             _ => (name.to_owned(), value),
         });
     }
@@ -236,9 +244,12 @@ impl Template<'_, '_> {
         let children = element.children.iter().filter_map(Node::as_element);
         let is_template =
             |child: &&Element| child.name == "ng-template" && directives::star(child).is_none();
+        // A splitter takes several templates of one name.
+        let mut taken = HashSet::new();
         let slot = |template: &Element| {
             let variable = directives::variable_of(template);
-            let name = self.references(template).first().copied().unwrap_or(&variable);
+            let reference = self.references(template).first().copied();
+            let name = reference.filter(|name| taken.insert(*name)).unwrap_or(&variable);
             Property::named(&format!("#{name}"), self.site(template).name(&variable))
         };
         children.filter(is_template).map(slot).collect()
