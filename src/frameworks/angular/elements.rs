@@ -29,8 +29,12 @@ pub(super) fn element<'a>(
         return router::outlet(vm, props);
     }
     let attributes = features.lines().filter_map(|line| line.strip_prefix('[')?.strip_suffix(']'));
-    let mut directives = attributes
-        .filter(|name| !name.contains('=') && !is_ordinary(name) && !name.starts_with("ng"));
+    let mut directives = attributes.filter(|name| {
+        !name.contains('=')
+            && !is_ordinary(name)
+            && !name.starts_with("ngSwitch")
+            && !matches!(*name, "ngIf" | "ngFor" | "ngClass" | "ngStyle")
+    });
     if tag.contains('-') {
         return of_package(vm, tag, tag, props);
     }

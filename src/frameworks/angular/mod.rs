@@ -16,7 +16,7 @@ use crate::eval::{
 use crate::ir::{FileId, Literal};
 use crate::lower::Language;
 use crate::lower::angular::{DIRECTIVE, PIPE, VIEW};
-use crate::project::{App, Conventions, Signs};
+use crate::project::{App, Conventions, Signs, folder_of, stem_of};
 use crate::text::Dialect;
 
 pub(super) use translation::{NgxTranslate, Transloco};
@@ -119,7 +119,7 @@ impl Framework for Angular {
         let app = vm.world.project.app_of(from);
         let file = app.file(&format!("src/{}", url.trim_start_matches(['.', '/'])));
         let file = file.filter(|file| app.project.language(*file).is_data())?;
-        app.project.note_reader(file, crate::project::stem_of(app.path(file)));
+        app.project.note_reader(file, stem_of(app.path(file)));
         vm.export(file, "default")
     }
 
@@ -158,7 +158,7 @@ fn is_template(app: App, path: &str) -> bool {
         let mut options = project.text(script).unwrap_or_default().split("templateUrl").skip(1);
         options.any(|option| {
             let url = option.split(['\'', '"', '`']).nth(1).unwrap_or_default();
-            let file = project.complete(crate::project::folder_of(project.path(script)), url);
+            let file = project.complete(folder_of(project.path(script)), url);
             file.is_some_and(|file| project.path(file) == path)
         })
     };

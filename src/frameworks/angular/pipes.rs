@@ -30,7 +30,10 @@ pub(super) fn pipe<'a>(vm: &mut Evaluator<'a>, from: FileId, name: &'a str) -> V
             let pairs = vm.items(pairs);
             vm.shuffled(pairs)
         }),
-        "number" | "currency" | "percent" | "date" => vm.native(|vm, arguments| {
+        "number" | "currency" | "percent" | "date" => vm.native(move |vm, arguments| {
+            if let ("number", [number]) = (name, arguments.0) {
+                return vm.call_method(*number, "toLocaleString", &[]);
+            }
             vm.note_count(arguments.at(0));
             Value::State
         }),

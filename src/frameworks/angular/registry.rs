@@ -1,6 +1,6 @@
 //! The project's components, directives and pipes, by what their decorators call them.
 
-use crate::eval::{Evaluator, Value};
+use crate::eval::{CALL, Evaluator, Value};
 use crate::ir::{Expr, FileId, Kind, Pattern, Stmt};
 use crate::lower::angular::{INPUTS, PIPE_NAME, SELECTOR, VIEW};
 
@@ -49,7 +49,7 @@ pub(super) fn classes<'a>(
 }
 
 fn is_class(expr: &Expr) -> bool {
-    let Some(Kind::Function(make)) = expr.field(crate::eval::CALL).map(|call| &call.kind) else {
+    let Some(Kind::Function(make)) = expr.field(CALL).map(|call| &call.kind) else {
         return false;
     };
     make.body.iter().filter_map(Stmt::expr).any(|instance| instance.field(INPUTS).is_some())
@@ -90,9 +90,10 @@ fn named(vm: &mut Evaluator, from: FileId, word: &str, fits: &dyn Fn(&str) -> bo
     let mut files: Vec<_> = pairs.iter().filter_map(|pair| file(pair.value)).collect();
     files.dedup();
     let is_imported = |file: &FileId| *file == from || project.imported_by(from).contains(file);
-    let is_namesake =
+    // An imported directive may stand on the element of a component that a module brings.
+    let is_no_directive =
         |file: &FileId| project.text(*file).is_ok_and(|text| !text.contains("@Directive"));
-    if files.iter().any(|file| is_imported(file) && is_namesake(file)) {
+    if files.iter().any(|file| is_imported(file) && is_no_directive(file)) {
         files.retain(is_imported);
     }
     files

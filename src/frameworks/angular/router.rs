@@ -5,7 +5,7 @@ use crate::eval::{Evaluator, Mount, Page, Replaces, Value};
 use crate::frameworks::head;
 use crate::frameworks::routing::{self, Branch, DATA, OUTLET, Path, Table};
 use crate::ir::{CHILDREN, Expr, FileId, Kind, Tag};
-use crate::lower::angular::IMPORTS;
+use crate::lower::angular::{IMPORTS, VIEW};
 use crate::project::{App, folder_of};
 
 const TABLE: Table = Table { has_absolute_paths: false, children, ..Table::LISTED };
@@ -19,7 +19,7 @@ pub(super) fn pages<'a>(vm: &mut Evaluator<'a>, app: App<'a>, url: &'a [String])
     for (document, _) in
         app.files("").filter(|(_, path)| path.rsplit('/').next() == Some("index.html"))
     {
-        let roots: Vec<_> = custom_tags(vm, document)
+        let roots: Vec<_> = tags_of(vm, document)
             .into_iter()
             .flat_map(|tag| {
                 registry::components(vm, document, tag).into_iter().map(move |class| (tag, class))
@@ -55,20 +55,16 @@ pub(super) fn outlet<'a>(vm: &mut Evaluator<'a>, props: Value<'a>) -> Value<'a> 
     vm.list([element, view])
 }
 
-fn custom_tags<'a>(vm: &Evaluator<'a>, document: FileId) -> Vec<&'a str> {
+fn tags_of<'a>(vm: &Evaluator<'a>, document: FileId) -> Vec<&'a str> {
     let mut tags = Vec::new();
     vm.world.module(document).into_iter().for_each(|module| {
         module.walk(&mut |expr| match &expr.kind {
-            Kind::Element(element)
-                if let Tag::Html(tag) = &element.tag
-                    && !expr.site.range().is_empty() =>
-            {
-                tags.push(&**tag)
-            }
+            Kind::Element(element) if let Tag::Html(tag) = &element.tag => tags.push(&**tag),
             _ => {}
         });
     });
-    tags.retain(|tag| tag.contains('-') || matches!(*tag, "app" | "root"));
+    tags.sort_unstable();
+    tags.dedup();
     tags
 }
 
@@ -175,9 +171,7 @@ fn add_routes<'a>(
             tables.extend(call.given.first());
         }
         // A standalone component has imports too, and no routes among them.
-        class @ Value::Object(_)
-            if depth > 0 && vm.get(class, crate::lower::angular::VIEW).is_none() =>
-        {
+        class @ Value::Object(_) if depth > 0 && vm.get(class, VIEW).is_none() => {
             let imports = vm.member(class, IMPORTS);
             let imports = vm.call(imports, &[]);
             for import in vm.items(imports) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::code::Code;
 use super::scan::BLOCK;
 use super::{Embedded, IMPLICIT, Template, Variable, as_text};
-use crate::ir::{Expr, Kind, Operator, Pattern, Property, Site, Stmt};
+use crate::ir::{Expr, Operator, Pattern, Property, Site, Stmt};
 use crate::limits;
 use crate::lower::Unparsed;
 use crate::lower::markup::tree::{Element, Node};
@@ -61,9 +61,9 @@ impl<'s> Template<'_, 's> {
         let site = self.site(first);
         let later = later.iter().filter_map(|node| node.as_element());
         let blocks: Vec<_> = [first].into_iter().chain(later).collect();
-        if blocks.len().max(first.children.len() * usize::from(keyword(first) == "switch"))
-            > limits::NESTING
-        {
+        // Each branch lowers one level deeper than the one before it.
+        let branches = if keyword(first) == "switch" { first.children.len() } else { blocks.len() };
+        if branches > limits::NESTING {
             self.lowerer.fault = Some(Unparsed::TooDeep(limits::NESTING));
             return site.null();
         }
@@ -82,6 +82,7 @@ impl<'s> Template<'_, 's> {
                 self.declared.extend(declaration);
                 site.null()
             }
+            // Plural forms, or a branch without its block.
             _ => as_text(site.unknown()),
         }
     }
@@ -137,7 +138,7 @@ impl<'s> Template<'_, 's> {
                     .drain(..)
                     .map(equals)
                     .reduce(|one, other| one.binary(Operator::Or, other));
-                cases.push((test.unwrap_or(site.expr(Kind::Null)), self.block_content(case)));
+                cases.push((test.unwrap_or(site.null()), self.block_content(case)));
             }
         }
         cases.into_iter().rev().fold(default, |rest, (test, view)| test.choose(view, rest))

@@ -38,7 +38,7 @@ enum Mark<'s> {
 struct Marks<'s> {
     source: &'s str,
     inline: Option<char>,
-    /// Bytes that may still be searched in vain, which keeps the scan linear.
+    /// Bytes that may still be searched for the end of a mark, which keeps `{{ {{ {{ …` linear.
     patience: usize,
 }
 
@@ -208,7 +208,7 @@ impl<'s> Marks<'s> {
         search: impl FnOnce(&'s str) -> Option<usize>,
     ) -> Option<usize> {
         let found = (self.patience >= text.len()).then(|| search(text))?;
-        self.patience -= if found.is_none() { text.len() } else { 0 };
+        self.patience -= found.unwrap_or(text.len());
         found
     }
 }
