@@ -56,6 +56,11 @@ for (const [look, options] of Object.entries(LOOKS).filter(([look]) => !looks.le
     await person.keys.press('Enter');
     await person.idle();
     await person.button('Close').click();
+    // On a phone, the toolbar stands over the last line.
+    await person.page.evaluate(() => {
+      document.body.style.paddingBottom = '160px';
+      scrollTo(0, document.body.scrollHeight);
+    });
     await person.point('#today');
     await take('pointed-locked', /ask a developer|Change it there/);
     await person.click('#today');
