@@ -1,15 +1,15 @@
 // The source positions that dev builds leave on their elements. The editor works without them.
 
 /** @import { Hint } from './types.js' */
+/** @typedef {{ element: Element, file: string | null, place: string | null }} AstroMark */
 
 /** @type {WeakMap<Element, Hint>} */
 const astro = new WeakMap();
 
-/** Astro's toolbar takes its marks off soon after the page has loaded. */
-export function rememberMarks() {
-  for (const element of document.querySelectorAll('[data-astro-source-loc]')) {
-    const [line, column] = (element.getAttribute('data-astro-source-loc') ?? '').split(':').map(Number);
-    const file = element.getAttribute('data-astro-source-file');
+/** @param {AstroMark[]} marks */
+export function rememberMarks(marks) {
+  for (const { element, file, place } of marks) {
+    const [line, column] = (place ?? '').split(':').map(Number);
     if (file && line > 0 && column > 0) astro.set(element, { file, end: [line, column] });
   }
 }

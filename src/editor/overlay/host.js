@@ -19,9 +19,6 @@ export async function mount() {
   sheet.replaceSync(await load('style.css'));
   shadow.adoptedStyleSheets = [sheet];
   shadow.append(layer);
-  if (document.readyState === 'loading') {
-    await new Promise((parsed) => document.addEventListener('readystatechange', parsed, { once: true }));
-  }
   settle();
   const changes = { childList: true, subtree: true, attributeFilter: ['open', 'inert', 'aria-hidden'] };
   new MutationObserver(settle).observe(document, changes);

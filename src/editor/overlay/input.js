@@ -1,5 +1,5 @@
-// Decides for each event whether it is the overlay's, the edited text's or the page's. It listens
-// at the window, ahead of the page, which hears nothing of the first two kinds.
+// Decides for each event whether it is the overlay's, the edited text's or the page's. `boot.js`
+// listens at the window, ahead of the page, which hears nothing of the first two kinds.
 
 import { closeCard, isDialogOpen } from './card.js';
 import { panel, toggleChanges } from './changes.js';
@@ -12,8 +12,6 @@ import { say } from './toast.js';
 import { focusToolbar, mode } from './toolbar.js';
 
 const PRESSES = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'touchstart', 'touchend', 'dragstart'];
-const KEYS = ['keydown', 'keypress', 'keyup', 'beforeinput', 'input', 'change', 'paste', 'cut', 'copy', 'drop'];
-const COMPOSITION = ['compositionstart', 'compositionupdate', 'compositionend'];
 const FOCUS = ['focus', 'blur', 'focusin', 'focusout'];
 const CONTROLS = 'a[href], button, summary, input, select, textarea, [role=button]';
 
@@ -26,16 +24,13 @@ let press;
 let isActing = false;
 
 export function listen() {
-  for (const type of [...PRESSES, ...KEYS, ...COMPOSITION, ...FOCUS, 'wheel']) {
-    addEventListener(type, route, { capture: true, passive: type === 'wheel' || type.startsWith('touch') });
-  }
   addEventListener('pointermove', onMove, true);
   document.addEventListener('selectionchange', () => typing?.confineSelection());
   document.documentElement.addEventListener('pointerleave', () => isEngaged() || point(undefined));
 }
 
 /** @param {Event} event */
-function route(event) {
+export function route(event) {
   // A script of the page may click as it likes.
   if (!event.isTrusted && PRESSES.includes(event.type) && event.target !== host) return;
   if (event instanceof KeyboardEvent) showThrough(event.altKey && event.key === 'Alt');

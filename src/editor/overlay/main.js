@@ -7,10 +7,15 @@ import { mount } from './host.js';
 import { listen } from './input.js';
 import { resumeSaves } from './saving.js';
 
-listen();
-addEventListener('pagehide', keepDraft);
-await mount();
-rememberMarks();
-resumeSaves();
-resumeDraft();
-refreshChanges();
+export { route } from './input.js';
+
+/** @param {import('./hints.js').AstroMark[]} marks */
+export async function start(marks) {
+  rememberMarks(marks);
+  listen();
+  addEventListener('pagehide', keepDraft);
+  await mount();
+  resumeSaves();
+  resumeDraft();
+  refreshChanges();
+}
