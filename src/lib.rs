@@ -47,6 +47,7 @@ mod limits;
 mod locate;
 mod lower;
 mod outcome;
+mod parallel;
 mod partial;
 mod place;
 mod process;

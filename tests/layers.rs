@@ -9,7 +9,7 @@ use regex_lite::Regex;
 const LAYERS: &str = "
     cli editor corpus survey explain partial rename impeccable workflow confirm fallback checks
     commit engine rewrite locate frameworks eval project lower ir text request
-    outcome refusal ground rule place error process diff disk scaffolding token digest limits";
+    outcome refusal ground rule place error process parallel diff disk scaffolding token digest limits";
 
 /// The modules that know languages, and leave frameworks to `frameworks/`.
 const NEUTRAL: [&str; 3] = ["eval", "locate", "rewrite"];

@@ -29,7 +29,7 @@ pub(crate) use state::State;
 pub(crate) use target::Target;
 
 use crate::error::Error;
-use crate::project::parallel;
+use crate::parallel;
 use crate::refusal::{Code, Refusal};
 use crate::rewrite::{FileChange, Verified};
 
@@ -276,13 +276,14 @@ pub(crate) fn open_root(root: &Path) -> Result<PathBuf, Error> {
 
 /// Writes every draft, and then sees that no file has changed since it was read.
 fn stage(targets: &[Target], changes: &[FileChange]) -> Result<(), Stop> {
-    // A rename may have thousands, and each waits for the disk.
+    // Syncs that wait together share one flush of the disk.
     let drafts: Vec<_> = targets.iter().zip(changes).collect();
-    let faults = parallel::each(&drafts, 16, |(target, change), faults| {
+    let stage = |(target, change): &(&Target, &FileChange), faults: &mut Vec<_>| {
         if faults.is_empty() {
             faults.extend(target.stage(&change.after).err());
         }
-    });
+    };
+    let faults = parallel::among(drafts.len().min(32) / 3, &drafts, stage);
     faults.into_iter().next().map_or(Ok(()), Err)?;
     for (target, change) in targets.iter().zip(changes) {
         if target.read()?.as_ref() != Some(&change.before) {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Project;
+use super::{Project, folder_of, folders_above, stem_of};
 use crate::ir::FileId;
 use crate::lower::Language;
 
@@ -110,10 +110,17 @@ impl Project {
         self.role(file) == Some(Role::Page)
     }
 
-    fn app_table(&self) -> &Apps {
+    /// A folder is an app if it has a `package.json`, or as in an Nx workspace a framework's config.
+    pub(super) fn app_table(&self) -> &Apps {
         self.apps.get_or_init(|| {
-            let folders = self.under("").filter_map(|(_, path)| path.strip_suffix("package.json"));
-            let folders = folders.filter(|folder| folder.is_empty() || folder.ends_with('/'));
+            let signs = self.conventions.iter().flat_map(|framework| framework.signs().files);
+            let configs: Vec<_> = signs.copied().chain(["package.json"]).collect();
+            let is_config = |path: &&str| {
+                let name = &path[folder_of(path).len()..];
+                let is_script = || matches!(Language::of(name), Some(Language::Script(_)));
+                configs.contains(&name) || (configs.contains(&stem_of(name)) && is_script())
+            };
+            let folders = self.under("").map(|(_, path)| path).filter(is_config).map(folder_of);
             folders.chain([""]).map(|folder| (folder.to_owned(), OnceCell::new())).collect()
         })
     }
@@ -146,9 +153,11 @@ impl<'p> App<'p> {
         self.file(path).is_some() || self.project.root.join(self.folder).join(path).is_file()
     }
 
-    /// Whether its own `package.json` names `dependency`.
+    /// Whether its own `package.json`, or else the nearest one, names `dependency`.
     pub fn depends_on(self, dependency: &str) -> bool {
-        self.project.own_version(self.folder, dependency).is_some()
+        let Self { project, folder } = self;
+        let manifest = folders_above(folder).find(|folder| project.manifest(folder).is_some());
+        manifest.is_some_and(|folder| project.own_version(folder, dependency).is_some())
     }
 
     /// The [captions](Conventions::captions) of its frameworks.

@@ -1,13 +1,10 @@
 //! Which files can hold copy.
 
-use std::fs::Metadata;
-use std::path::Path;
-use std::sync::mpsc;
+use std::fs::{DirEntry, Metadata};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use ignore::{DirEntry, WalkBuilder, WalkState};
-
-use super::ignores::Ignores;
+use super::walk::{is_tooling, walk};
 use crate::lower::Language;
 
 /// What the system says of a file, which any write to it changes.
@@ -42,7 +39,7 @@ fn change_time(metadata: &Metadata) -> Option<Duration> {
     metadata.modified().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()
 }
 
-/// The source files under `root`, sorted. Links are not followed, so none lies outside it.
+/// The source files under `root`, sorted.
 pub(crate) fn list(root: &Path) -> Vec<(Box<str>, Language)> {
     list_by(root, Language::of)
 }
@@ -57,58 +54,17 @@ pub(super) fn list_stamped<K: Send>(
     kind_of: fn(&str) -> Option<K>,
     stamp: fn(&DirEntry) -> Option<Stamp>,
 ) -> Vec<(Box<str>, K, Option<Stamp>)> {
-    let (sender, receiver) = mpsc::channel();
-    walk(root).build_parallel().run(|| {
-        let sender = sender.clone();
-        Box::new(move |entry| {
-            if let Ok(entry) = entry
-                && let Some((path, language)) = source_file(root, &entry, kind_of)
-            {
-                _ = sender.send((path, language, stamp(&entry)));
-            }
-            WalkState::Continue
-        })
+    let (mut files, _) = walk(root, |path, entry| {
+        let kind = kind_of(&path).filter(|_| is_copy(&path))?;
+        Some((path.into_boxed_str(), kind, stamp(entry)))
     });
-    drop(sender);
-    let mut files: Vec<_> = receiver.into_iter().collect();
     files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     files
 }
 
 /// The folders that can hold source, with the root.
-pub(crate) fn folders(root: &Path) -> impl Iterator<Item = std::path::PathBuf> {
-    let is_folder = |entry: &DirEntry| entry.file_type().is_some_and(|kind| kind.is_dir());
-    walk(root).build().flatten().filter(is_folder).map(DirEntry::into_path)
-}
-
-fn walk(root: &Path) -> WalkBuilder {
-    let mut walk = WalkBuilder::new(root);
-    let ignores = Ignores::around(root);
-    walk.standard_filters(false).filter_entry(move |entry| {
-        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-        let is_listed = !entry.file_name().to_str().is_some_and(is_tooling)
-            && !ignores.name(entry.path(), is_folder);
-        if is_listed && is_folder {
-            ignores.enter(entry.path());
-        }
-        is_listed
-    });
-    walk
-}
-
-fn source_file<K>(
-    root: &Path,
-    entry: &DirEntry,
-    kind_of: fn(&str) -> Option<K>,
-) -> Option<(Box<str>, K)> {
-    entry.file_type().filter(|kind| kind.is_file())?;
-    let path = entry
-        .path()
-        .to_str()?
-        .get(root.as_os_str().len()..)?
-        .trim_start_matches(std::path::MAIN_SEPARATOR);
-    let language = kind_of(path).filter(|_| is_copy(path))?;
-    Some((path.replace(std::path::MAIN_SEPARATOR, "/").into(), language))
+pub(crate) fn folders(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    walk(root, |_, _| None::<()>).1.into_iter()
 }
 
 /// Whether `path`, from the root, is in a folder that is never listed.
@@ -117,15 +73,8 @@ pub(super) fn is_in_tooling(path: &Path) -> bool {
         .is_some_and(|folder| folder.iter().any(|name| name.to_str().is_some_and(is_tooling)))
 }
 
-/// Hidden folders hold caches and settings, but for those of some site generators.
-fn is_tooling(name: &str) -> bool {
-    matches!(name, "node_modules" | "_site")
-        || (name.starts_with('.')
-            && !matches!(name, ".vuepress" | ".vitepress" | ".eleventy.js" | ".eleventy.cjs"))
-}
-
 fn is_copy(path: &str) -> bool {
-    let mut segments = path.split(['/', std::path::MAIN_SEPARATOR]);
+    let mut segments = path.split('/');
     let name = segments.next_back().unwrap_or_default();
     let is_marked =
         |part| matches!(part, "test" | "spec" | "stories" | "story" | "cy" | "min" | "d");

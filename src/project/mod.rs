@@ -2,20 +2,19 @@
 
 mod app;
 mod catalogs;
-mod ignores;
 mod imports;
 mod kept;
 mod languages;
 mod listing;
 mod messages;
 mod packages;
-pub(crate) mod parallel;
 mod search;
 mod skeleton;
 mod unlisted;
 mod unread;
+mod walk;
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -29,6 +28,7 @@ use crate::ir::{FileId, Module, Site};
 use crate::limits;
 use crate::lower::{self, Language, Unparsed};
 use crate::outcome::Place;
+use crate::parallel;
 use crate::refusal::{Code, Refusal};
 
 pub(crate) use app::{App, Conventions, Role, Signs};
@@ -53,6 +53,7 @@ pub(crate) struct Project {
     conventions: Vec<&'static dyn Conventions>,
     apps: OnceCell<app::Apps>,
     sought: search::Sought,
+    was_searched: Cell<bool>,
     specifiers: OnceCell<search::Imports>,
     resolver: imports::Resolver,
     catalogs: OnceCell<Vec<Catalog>>,
@@ -137,8 +138,11 @@ impl Project {
     /// The project as the disk has it now. Only the texts and modules of files that have not
     /// changed are kept, so nothing that was worked out from several files can be stale.
     fn refreshed(self) -> Result<Self, Error> {
-        let mut fresh =
-            Self { conventions: self.conventions, ..Self::list(&self.root, Stamp::of)? };
+        let mut fresh = Self {
+            conventions: self.conventions,
+            was_searched: self.was_searched,
+            ..Self::list(&self.root, Stamp::of)?
+        };
         for (old_id, old) in (0..).map(FileId).zip(self.files) {
             if let Some(id) = fresh.find(&old.path) {
                 fresh.files[id.0 as usize].inherit(old, id == old_id);
@@ -147,7 +151,7 @@ impl Project {
         Ok(fresh)
     }
 
-    fn list(root: &Path, stamp: fn(&ignore::DirEntry) -> Option<Stamp>) -> Result<Self, Error> {
+    fn list(root: &Path, stamp: fn(&fs::DirEntry) -> Option<Stamp>) -> Result<Self, Error> {
         fs::read_dir(root).map_err(Error::io("open the root", root))?;
         let root = root.canonicalize().map_err(Error::io("open the root", root))?;
         let file = |path, language, stamp| File {

@@ -9,9 +9,9 @@ use crate::lower::Language;
 const LISTS: [&str; 3] = ["dependencies", "devDependencies", "peerDependencies"];
 
 impl Project {
-    /// The folder of the nearest `package.json` above `file`, with its `/`, or else the root.
+    /// The folder of the nearest app above `file`, with its `/`, or else the root.
     pub fn package_of(&self, file: FileId) -> &str {
-        let is_package = |folder: &&str| self.find(&format!("{folder}package.json")).is_some();
+        let is_package = |folder: &&str| self.app_table().contains_key(*folder);
         let length = || folders_above(self.path(file)).find(is_package).map_or(0, str::len);
         &self.path(file)[..*self.file(file).package_length.get_or_init(length)]
     }
@@ -72,6 +72,11 @@ impl Project {
     }
 
     pub(super) fn own_version(&self, folder: &str, dependency: &str) -> Option<&str> {
+        let manifest = self.manifest(folder)?;
+        LISTS.iter().find_map(|list| manifest[list][dependency].as_str())
+    }
+
+    pub(super) fn manifest(&self, folder: &str) -> Option<&Value> {
         let manifests = self.manifests.get_or_init(|| {
             let read = |(file, path): (FileId, &str)| {
                 let folder = path.strip_suffix("package.json")?.to_owned();
@@ -82,8 +87,7 @@ impl Project {
             };
             self.under("").filter_map(read).collect()
         });
-        let manifest = manifests.get(folder)?;
-        LISTS.iter().find_map(|list| manifest[list][dependency].as_str())
+        manifests.get(folder)
     }
 }
 

@@ -9,12 +9,16 @@ use aho_corasick::{AhoCorasick, MatchKind};
 use memchr::memmem::{self, Finder};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Project, decode, folder_of, parallel, read, stem_of};
+use super::{Project, decode, folder_of, read, stem_of};
 use crate::ir::FileId;
+use crate::parallel;
 use crate::text::{self, Form};
 
 /// Bytes of text kept for later searches. Files past it are read again.
 const KEPT_BYTES: usize = 24 << 20;
+
+/// Most plans search once. Past this many files, keeping their texts costs more than it may save.
+const KEPT_AT_ONCE: usize = 1_000;
 
 /// Words that a file must all hold.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -198,6 +202,7 @@ impl Project {
         let (root, files) = (&self.root, &self.files);
         let texts = files.iter().filter_map(|file| file.text.get()?.as_ref().ok());
         let kept = AtomicUsize::new(texts.map(String::len).sum());
+        let keeps = self.was_searched.replace(true) || files.len() <= KEPT_AT_ONCE;
         let ids: Vec<_> = self.under("").map(|(id, _)| id).collect();
         let mut found = parallel::each(&ids, 64, |&id, found| {
             let file = &files[id.0 as usize];
@@ -207,7 +212,7 @@ impl Project {
             BUFFER.with_borrow_mut(|buffer| {
                 let Ok(bytes) = read(root, &file.path, buffer) else { return };
                 inspect(id, searchable(bytes).as_bytes(), found);
-                if kept.fetch_add(bytes.len(), Ordering::Relaxed) < KEPT_BYTES {
+                if keeps && kept.fetch_add(bytes.len(), Ordering::Relaxed) < KEPT_BYTES {
                     file.text.get_or_init(|| decode(bytes));
                 }
             });

@@ -4,7 +4,7 @@ use super::replacement::Patch;
 use crate::eval::World;
 use crate::ir::{FileId, Kind, Module, Site, TypeFact};
 use crate::lower::{Language, lower};
-use crate::project::parallel;
+use crate::parallel;
 use crate::refusal::{Code, Refusal};
 
 /// The IR of each patched file, if all parse as well as before and have the same tags and other texts.

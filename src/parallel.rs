@@ -1,14 +1,29 @@
 //! Work on many files, shared among the cores.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use crate::limits;
 
+/// Asking reads several of the system's files.
+static SPARE_CORES: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(0, |cores| cores.get() - 1));
+
 /// Gives each item to `work`, with a thread for every `share` items, and gathers what it finds.
 pub(crate) fn each<I: Sync, T: Send>(
     items: &[I],
     share: usize,
+    work: impl Fn(&I, &mut Vec<T>) + Sync,
+) -> Vec<T> {
+    let wanted = items.len() / share;
+    among(if wanted == 0 { 0 } else { wanted.min(*SPARE_CORES) }, items, work)
+}
+
+/// Like [`each`], with this many threads beside the caller's.
+pub(crate) fn among<I: Sync, T: Send>(
+    helpers: usize,
+    items: &[I],
     work: impl Fn(&I, &mut Vec<T>) + Sync,
 ) -> Vec<T> {
     let next = AtomicUsize::new(0);
@@ -18,10 +33,6 @@ pub(crate) fn each<I: Sync, T: Send>(
             work(item, &mut found);
         }
         found
-    };
-    let helpers = match items.len() / share {
-        0 => 0,
-        wanted => thread::available_parallelism().map_or(0, |cores| wanted.min(cores.get() - 1)),
     };
     thread::scope(|scope| {
         let start = |_| {
