@@ -1,6 +1,7 @@
 //! Searches the source for an op's candidates, in every language that has strings or markup.
 
 use std::cmp::Reverse;
+use std::iter;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
@@ -199,8 +200,10 @@ impl Sought {
         }
         let has_tags = TAG.is_match(value);
         let (mut found, mut start) = (Vec::new(), 0);
-        for seam in
-            SEAMS.find_iter(value).map(|seam| seam.range()).chain([value.len()..value.len()])
+        for seam in SEAMS
+            .find_iter(value)
+            .map(|seam| seam.range())
+            .chain(iter::once(value.len()..value.len()))
         {
             let part = start..seam.start;
             found.extend(candidate(part.clone(), has_tags).or_else(|| candidate(part, true)));

@@ -9,7 +9,7 @@ const COPY: [&str; 6] = ["alt", "aria-label", "content", "placeholder", "title",
 impl Scanner<'_> {
     pub(super) fn markup(&mut self, code: &'static Code, holes: &'static [Hole]) {
         while !self.is_done() {
-            self.text(code, holes, None, |rest| starts_tag(rest));
+            self.text(code, holes, None, starts_tag);
             self.tag(code, holes);
         }
     }
