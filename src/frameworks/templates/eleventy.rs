@@ -48,9 +48,8 @@ impl Renderer for Eleventy {
     fn syntax(&self, site: Site, file: FileId) -> Option<Syntax> {
         let (path, text, folders) = (site.path(file), site.text(file), Folders::of(site));
         let is_markdown = data::is_markdown(path);
-        if !folders.has_page(path) && !folders.has_part(path) {
-            return None;
-        } else if is_markdown && !data::has_tags(text) {
+        let is_read = folders.has_page(path) || folders.has_part(path);
+        if !is_read || (is_markdown && !data::has_tags(text)) {
             return None;
         }
         let own = text.lines().find_map(|line| line.strip_prefix("templateEngineOverride:"));

@@ -105,7 +105,7 @@ impl Dialect {
     pub fn role(&self, name: &str, code: &str) -> Role {
         match self.listed().find(|(known, _)| *known == name) {
             // Blade's `@empty` divides a loop, unless it tests something.
-            Some(("empty", _)) if !code.trim().is_empty() => Role::Own(|it| blade::test(it)),
+            Some(("empty", _)) if !code.trim().is_empty() => Role::Own(blade::test),
             Some((_, role)) => role,
             None if name.starts_with("end") => Role::End,
             None => Role::Own(self.other),
