@@ -110,6 +110,10 @@ impl Framework for VuePress {
         literal: &'a Literal,
         new: &str,
     ) -> Vec<Consequence<'a>> {
+        if is_tag(world.project, literal) {
+            let why = "a theme may make a tag's page and its colour from it";
+            return vec![Consequence::Breaks(why.to_owned(), literal.site)];
+        }
         let why = "the sidebar is sorted by it, and it would pass this page";
         let passed = passed_title(world.project, literal, new);
         passed.map(|site| Consequence::Breaks(why.to_owned(), site)).into_iter().collect()
@@ -145,7 +149,7 @@ fn title<'a>(vm: &mut Evaluator<'a>, document: FileId) -> Value<'a> {
 /// The title of a neighbouring document that `title` would pass by becoming `new`, in a
 /// sidebar that the theme generates.
 fn passed_title(project: &Project, title: &Literal, new: &str) -> Option<Site> {
-    let (own, file) = (unordered_title(project, title.site.file)?, title.site.file);
+    let ((order, own), file) = (rank(project, title.site.file)?, title.site.file);
     let is_generated =
         |(settings, _)| project.text(settings).is_ok_and(|text| text.contains("structure"));
     let mut settings = folders_above(project.path(file))
@@ -160,7 +164,8 @@ fn passed_title(project: &Project, title: &Literal, new: &str) -> Option<Site> {
     let is_passed =
         |other: &&Literal| (other.value.to_lowercase() < old) != (other.value.to_lowercase() < new);
     neighbours
-        .filter_map(|(other, _)| unordered_title(project, other))
+        .filter_map(|(other, _)| rank(project, other))
+        .filter_map(|(own_order, other)| (own_order == order).then_some(other))
         .find(is_passed)
         .map(|other| other.site)
 }
@@ -175,8 +180,20 @@ fn section_of(path: &str) -> &str {
     }
 }
 
-fn unordered_title(project: &Project, document: FileId) -> Option<&Literal> {
+/// What a document is sorted by: its `order`, and among equals its title.
+fn rank(project: &Project, document: FileId) -> Option<(Option<&str>, &Literal)> {
+    let data = front_matter(project, document)?;
+    let order = data.field("order").map(|order| project.source(order.site).trim());
+    Some((order, data.field("title")?.as_text()?))
+}
+
+fn is_tag(project: &Project, literal: &Literal) -> bool {
+    let data = front_matter(project, literal.site.file);
+    let mut tags = ["tag", "tags"].into_iter().filter_map(|name| data?.field(name));
+    tags.any(|tags| tags.contents().filter_map(Expr::as_text).any(|tag| tag.site == literal.site))
+}
+
+fn front_matter(project: &Project, document: FileId) -> Option<&Expr> {
     is_document(project.path(document)).then_some(())?;
-    let front_matter: &Expr = project.module(document).ok()?.body.first()?.expr()?;
-    front_matter.field("title").filter(|_| front_matter.field("order").is_none())?.as_text()
+    project.module(document).ok()?.body.first()?.expr()
 }
