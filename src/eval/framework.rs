@@ -105,6 +105,16 @@ pub(crate) trait Framework: Conventions {
     ) {
     }
 
+    /// What it leaves on a page that the source does not have.
+    fn marks(&self) -> Marks {
+        Marks::default()
+    }
+
+    /// Whether it imports the project's own names into a file by itself.
+    fn imports_by_itself(&self) -> bool {
+        false
+    }
+
     /// Runs what only the framework calls of `file`, so that an exploration sees its uses.
     fn explore(&self, _vm: &mut Evaluator, _file: FileId) {}
 
@@ -131,6 +141,34 @@ pub(crate) type Changed<'a> = (&'a Literal, Vec<Edit>);
 pub(crate) struct Followers<'a> {
     pub edits: Vec<(&'a Literal, Edit)>,
     pub notes: Vec<String>,
+}
+
+/// What tools add to a page. A page is searched for those of all frameworks.
+#[derive(Default)]
+pub(crate) struct Marks {
+    /// The ids of the elements that apps are mounted in.
+    pub mount_ids: Vec<&'static str>,
+    /// The starts of the classes that scope styles or tell a state.
+    pub class_prefixes: Vec<&'static str>,
+}
+
+impl Marks {
+    pub fn mount(ids: &[&'static str]) -> Self {
+        Self { mount_ids: ids.to_vec(), ..Self::default() }
+    }
+
+    pub fn classes(prefixes: &[&'static str]) -> Self {
+        Self { class_prefixes: prefixes.to_vec(), ..Self::default() }
+    }
+
+    pub(super) fn of_all(frameworks: &[&dyn Framework]) -> Self {
+        let mut all = Self::default();
+        for marks in frameworks.iter().map(|framework| framework.marks()) {
+            all.mount_ids.extend(marks.mount_ids);
+            all.class_prefixes.extend(marks.class_prefixes);
+        }
+        all
+    }
 }
 
 /// One name that a file takes from a package.

@@ -56,7 +56,7 @@ use crate::text::{self, Dialect, Form};
 
 pub(crate) use attributes::SCOPED;
 pub(crate) use call::CALL;
-pub(crate) use framework::{Changed, Consequence, Followers, Framework, Import, Page};
+pub(crate) use framework::{Changed, Consequence, Followers, Framework, Import, Marks, Page};
 pub(crate) use head::{Replaces, TITLE_TEMPLATE};
 pub(crate) use roles::{Facts, is_caption, may_show};
 pub(crate) use root::{Mount, Root};
@@ -98,6 +98,7 @@ impl<'a> World<'a> {
 
 pub(crate) struct Evaluator<'a> {
     pub world: World<'a>,
+    pub marks: Marks,
     modules: FxHashMap<FileId, &'a Scope<'a>>,
     written: FxHashMap<FileId, writes::Written<'a>>,
     trees: html::Trees,
@@ -159,6 +160,7 @@ impl<'a> Evaluator<'a> {
     pub fn new(world: World<'a>) -> Self {
         Self {
             world,
+            marks: Marks::of_all(world.frameworks),
             modules: FxHashMap::default(),
             written: FxHashMap::default(),
             models: FxHashMap::default(),

@@ -2,12 +2,13 @@
 
 use std::ptr;
 
-use super::Evaluator;
 use super::call::CALL;
 use super::value::{Closure, Value};
+use super::{Evaluator, Framework};
 use crate::ir::{Expr, Kind, Tag, WITH, each_in_block};
-use crate::project::stem_of;
-use crate::text::{fold_name, is_same_name};
+use crate::lower::Language;
+use crate::project::{folder_of, stem_of};
+use crate::text::{Dialect, fold_name, is_same_name};
 
 impl<'a> Evaluator<'a> {
     /// Whether `closure` holds a watched literal, or names anything that may.
@@ -53,10 +54,15 @@ impl<'a> Evaluator<'a> {
         {
             Some((name, _)) => self.name_may_reach(name, closure),
             None => {
-                let (tag, paths) =
-                    (fold_name(tag), self.agenda.files().iter().map(|file| project.path(*file)));
-                paths.filter(|path| path.ends_with(".vue")).any(|path| {
-                    tag.ends_with(&fold_name(stem_of(path.trim_end_matches("/index.vue"))))
+                let (tag, files) = (fold_name(tag), self.agenda.files().iter());
+                let components =
+                    files.filter(|file| project.language(**file) == Language::Markup(Dialect::Vue));
+                components.map(|file| project.path(*file)).any(|path| {
+                    let name = match stem_of(path) {
+                        "index" => stem_of(folder_of(path).trim_end_matches('/')),
+                        name => name,
+                    };
+                    tag.ends_with(&fold_name(name))
                 })
             }
         }
@@ -73,7 +79,11 @@ impl<'a> Evaluator<'a> {
                     && (matches!(name, "fetch" | "import" | "window" | "$route")
                         || self.shared_global(name, scope.file).is_some());
             // Nuxt imports names by itself, and a template sees all of its instance.
-            let is_automatic = self.watch.has_readers && project.depends_on(scope.file, "nuxt");
+            let is_automatic = self.watch.has_readers
+                && self
+                    .world
+                    .frameworks_of(project.app_of(scope.file))
+                    .any(Framework::imports_by_itself);
             return (self.has_side_door() && (is_door || self.is_framework_global(name, closure)))
                 || is_request
                 || is_automatic

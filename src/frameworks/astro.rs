@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::routing::{self, FileRoute, Fit, Kind, PARAMS, Path, Segment, Settings};
-use crate::eval::{Evaluator, Framework, Import, Mount, Page, Scope, Value};
+use crate::eval::{Evaluator, Framework, Import, Marks, Mount, Page, Scope, Value};
 use crate::ir::FileId;
 use crate::project::{App, Conventions, Role, Signs};
 
@@ -22,6 +22,10 @@ impl Conventions for Astro {
 }
 
 impl Framework for Astro {
+    fn marks(&self) -> Marks {
+        Marks::classes(&["astro-"])
+    }
+
     fn modules(&self) -> &'static [&'static str] {
         &["astro:assets", "astro:middleware", "astro:transitions", "astro/middleware"]
     }

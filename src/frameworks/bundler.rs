@@ -1,7 +1,7 @@
 //! Pages that no framework routes: files of HTML, and the apps that their scripts mount.
 
 use super::routing::Settings;
-use crate::eval::{Evaluator, Framework, Mount, Page, Value, WILD};
+use crate::eval::{Evaluator, Framework, Marks, Mount, Page, Value, WILD};
 use crate::ir::{Expr, FileId, Kind};
 use crate::lower::Language;
 use crate::project::{App, Conventions, Role, Signs, folder_of, stem_of};
@@ -30,6 +30,10 @@ impl Conventions for Bundler {
 }
 
 impl Framework for Bundler {
+    fn marks(&self) -> Marks {
+        Marks::mount(&["root", "app"])
+    }
+
     fn pages<'a>(
         &self,
         vm: &mut Evaluator<'a>,

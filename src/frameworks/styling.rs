@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use crate::eval::{Arguments, Evaluator, Foreign, Framework, Import, Sink, Times, Value};
+use crate::eval::{Arguments, Evaluator, Foreign, Framework, Import, Marks, Sink, Times, Value};
 use crate::ir::CHILDREN;
 use crate::project::Conventions;
 
@@ -58,6 +58,10 @@ pub(super) struct Styled;
 impl Conventions for Styled {}
 
 impl Framework for Styled {
+    fn marks(&self) -> Marks {
+        Marks::classes(&["css-", "sc-"])
+    }
+
     fn modules(&self) -> &'static [&'static str] {
         &[
             "styled-components",

@@ -1,7 +1,7 @@
 //! Svelte 3 to 5: runes, stores, contexts and events.
 
 use super::vue::computed;
-use crate::eval::{CALL, Evaluator, Framework, Import, Scope, Value};
+use crate::eval::{CALL, Evaluator, Framework, Import, Marks, Scope, Value};
 use crate::project::{Conventions, Signs};
 
 pub(super) struct Svelte;
@@ -13,6 +13,10 @@ impl Conventions for Svelte {
 }
 
 impl Framework for Svelte {
+    fn marks(&self) -> Marks {
+        Marks::classes(&["svelte-"])
+    }
+
     fn modules(&self) -> &'static [&'static str] {
         &["svelte", "svelte/store"]
     }

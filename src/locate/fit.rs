@@ -1,7 +1,7 @@
 //! Whether an element of the source can be an element that was seen.
 
 use super::trail::Steps;
-use crate::eval::{Element, Evaluator, SCOPED, Traits, View, fits};
+use crate::eval::{Element, Evaluator, Marks, SCOPED, Traits, View, fits};
 use crate::ground::Assumption;
 use crate::request::{Detail, Step};
 use crate::text::{fold_name, is_same_name, without_prefix};
@@ -62,13 +62,13 @@ pub(super) fn element<'a>(
         return Fit::Mismatch;
     }
     let classes = evaluator.classes(view, element);
-    let seen = || step.classes.iter().filter(|class| !is_generated(class));
+    let word = evaluator.class_word(element).filter(|_| step.detail != Detail::Selector);
+    let seen = || step.classes.iter().filter(|class| !is_generated(&evaluator.marks, class));
     let is_spelled = |seen: &String| classes.possible.iter().any(|class| is_same(class, seen));
     let is_possible =
         |seen: &String| is_spelled(seen) || classes.possible.iter().any(|class| fits(class, seen));
     let was_seen = |class: &&str| step.classes.iter().any(|seen| is_same(class, seen));
     let has_word = |word| seen().any(|class| class.split(['-', '_']).any(|part| part == word));
-    let word = evaluator.class_word(element).filter(|_| step.detail != Detail::Selector);
     let is_named = step.id.as_ref().is_some_and(|seen| ids.contains(&&**seen))
         || step.classes.iter().any(is_spelled)
         || word.is_some_and(has_word);
@@ -93,7 +93,7 @@ pub(super) fn element<'a>(
 /// For each step, the names of the components that its classes and its id could be made of.
 pub(super) fn makers(path: &[Step]) -> Vec<Vec<String>> {
     let names = |class: &String| {
-        let class = class.trim_end_matches("-root").trim_start_matches("VP");
+        let class = class.trim_end_matches("-root");
         [class, class.split_once('-').map_or(without_prefix(class), |(_, rest)| rest)]
             .map(fold_name)
     };
@@ -158,9 +158,8 @@ fn is_same(class: &str, seen: &str) -> bool {
             .all(|(own, seen)| own == seen || (own, seen) == (b'>', b'_'))
 }
 
-/// Whether a compiler adds such a class to scope a component's styles.
-fn is_generated(class: &str) -> bool {
-    const PREFIXES: [&str; 6] = ["ng-", "svelte-", "astro-", "jsx-", "css-", "sc-"];
-    PREFIXES.iter().any(|prefix| class.starts_with(prefix))
+/// Whether a compiler adds such a class. A short one such as `s-title` is a person's.
+fn is_generated(marks: &Marks, class: &str) -> bool {
+    marks.class_prefixes.iter().any(|prefix| class.starts_with(prefix))
         || (class.starts_with("s-") && class.len() > 8)
 }

@@ -269,10 +269,10 @@ fn is_garbled<'a>(op: &Op, before: &[Part<'a>], after: &[Part<'a>]) -> bool {
         let Some(Part::Text(_, text)) = part else { return false };
         holds(&new, &squash(text)) && !holds(&old, &squash(text)) && new.contains(&old)
     };
-    let is_react = |part: &Part| {
+    let is_own_node = |part: &Part| {
         matches!(part, Part::Text(view, _) if !view.is_text) || matches!(part, Part::Unknown)
     };
-    (op.is_saved_twice && first.or(last).is_some_and(is_react))
+    (op.is_saved_twice && first.or(last).is_some_and(is_own_node))
         || has_taken(first, |text, part| text.starts_with(part))
         || has_taken(last, |text, part| text.ends_with(part))
 }

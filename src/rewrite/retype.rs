@@ -199,8 +199,12 @@ pub(super) fn type_facts<'a>(
 ) -> Vec<&'a TypeFact> {
     let project = world.project;
     let has_types = |file: &FileId| {
-        ["ts", "tsx", "mts", "cts", "vue", "svelte", "astro"]
-            .contains(&project.path(*file).rsplit('.').next().unwrap_or_default())
+        let extension = project.path(*file).rsplit('.').next().unwrap_or_default();
+        matches!(extension, "ts" | "tsx" | "mts" | "cts")
+            || matches!(
+                project.language(*file),
+                Language::Markup(Dialect::Vue | Dialect::Svelte | Dialect::Astro)
+            )
             || project.text(*file).is_ok_and(|text| text.contains("PropTypes.number"))
     };
     let mut files: Vec<_> = files.filter(has_types).collect();

@@ -165,10 +165,11 @@ pub(crate) fn is_same_name(one: &str, other: &str) -> bool {
     one.eq(other)
 }
 
-/// `ElButton` gives `Button`.
+/// `ElButton` and `UIButton` give `Button`.
 pub(crate) fn without_prefix(name: &str) -> &str {
-    let second = name.char_indices().skip(1).take(3).find(|(_, char)| char.is_ascii_uppercase());
-    second.map_or(name, |(at, _)| &name[at..])
+    let starts_word = |pair: &[u8]| pair[0].is_ascii_uppercase() && !pair[1].is_ascii_uppercase();
+    let second = name.as_bytes().windows(2).skip(1).take(3).position(starts_word);
+    second.map_or(name, |at| &name[at + 1..])
 }
 
 /// `aria-label` gives `ariaLabel`.

@@ -11,7 +11,8 @@ mod services;
 mod translation;
 
 use crate::eval::{
-    Arguments, Consequence, Evaluator, Facts, Foreign, Framework, Import, Page, Scope, Value, World,
+    Arguments, Consequence, Evaluator, Facts, Foreign, Framework, Import, Marks, Page, Scope,
+    Value, World,
 };
 use crate::ir::{FileId, Literal};
 use crate::lower::Language;
@@ -41,6 +42,10 @@ impl Conventions for Angular {
 }
 
 impl Framework for Angular {
+    fn marks(&self) -> Marks {
+        Marks::classes(&["ng-"])
+    }
+
     fn modules(&self) -> &'static [&'static str] {
         &["@angular/*"]
     }

@@ -8,7 +8,7 @@ mod routes;
 
 use self::routes::{Routes, order};
 use super::routing::{self, Endpoint, PARAMS, Settings};
-use crate::eval::{Evaluator, Framework, Import, Page, Scope, Sink, Value};
+use crate::eval::{Evaluator, Framework, Import, Marks, Page, Scope, Sink, Value};
 use crate::ir::FileId;
 use crate::project::{App, Conventions, Role, Signs, stem_of};
 
@@ -27,6 +27,10 @@ impl Conventions for Next {
 }
 
 impl Framework for Next {
+    fn marks(&self) -> Marks {
+        Marks { mount_ids: vec!["__next"], class_prefixes: vec!["jsx-"] }
+    }
+
     fn modules(&self) -> &'static [&'static str] {
         &["next/*"]
     }

@@ -5,7 +5,7 @@ mod pages;
 use self::pages::META;
 use super::routing::{self, Endpoint, FileRoute, PARAMS, Settings};
 use super::{head, vue_router};
-use crate::eval::{Evaluator, Framework, Import, Page, Scope, Value};
+use crate::eval::{Evaluator, Framework, Import, Marks, Page, Scope, Value};
 use crate::ground::Assumption;
 use crate::ir::FileId;
 use crate::project::{App, Conventions, Role, Signs, stem_of};
@@ -37,6 +37,14 @@ impl Conventions for Nuxt {
 }
 
 impl Framework for Nuxt {
+    fn marks(&self) -> Marks {
+        Marks::mount(&["__nuxt"])
+    }
+
+    fn imports_by_itself(&self) -> bool {
+        true
+    }
+
     fn modules(&self) -> &'static [&'static str] {
         &["#imports", "#app", "#components", "nuxt/app", "nuxt/config", "h3"]
     }

@@ -104,7 +104,7 @@ impl<'e, 'a> Aligner<'e, 'a> {
         };
         for depth in depths {
             let is_mounted = path[..depth].last().is_none_or(|step| {
-                matches!(step.id.as_deref(), Some("root" | "app" | "__next" | "__nuxt"))
+                step.id.as_deref().is_some_and(|id| self.evaluator.marks.mount_ids.contains(&id))
             });
             let parent = match mount {
                 Mount::Document | Mount::App => Parent::Own,
@@ -247,9 +247,9 @@ impl<'e, 'a> Aligner<'e, 'a> {
             "html" => return self.scan(&element.content, among, before),
             "body" => {
                 // Next puts a hidden `div` of its own first.
-                let is_react = view.dialect() == Some(Dialect::Jsx)
+                let has_hidden = view.dialect() == Some(Dialect::Jsx)
                     && self.step(among.depth).is_some_and(|step| step.tag == "div");
-                let before = if is_react { before.after_element(Count::MAYBE) } else { before };
+                let before = if has_hidden { before.after_element(Count::MAYBE) } else { before };
                 return self.scan(
                     &element.content,
                     Among { content: &element.content, ..among },
