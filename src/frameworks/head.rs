@@ -31,13 +31,14 @@ impl Framework for HeadManagers {
             "@solidjs/meta",
             "next-seo",
             "astro-seo",
+            "@astrolib/seo",
             "svelte-meta-tags",
         ]
     }
 
     fn export<'a>(&self, vm: &mut Evaluator<'a>, import: Import<'a>) -> Option<Value<'a>> {
         match (import.module, import.name) {
-            (_, "Helmet" | "NextSeo" | "DefaultSeo" | "SEO" | "MetaTags")
+            (_, "Helmet" | "NextSeo" | "DefaultSeo" | "SEO" | "AstroSeo" | "MetaTags")
             | ("react-helmet" | "@docusaurus/Head", "default") => Some(vm.native(from_props)),
             (_, name) => composable(vm, name).or_else(|| component(vm, name)),
         }

@@ -23,8 +23,8 @@ use crate::text::{Dialect, Form, Host, Syntax};
 
 /// The names that Angular's classes and templates are lowered to.
 pub(crate) mod angular {
-    pub(crate) use super::markup::angular::{DIRECTIVE, PIPE, PROJECTED, is_ordinary};
-    pub(crate) use super::script::angular::{IMPORTS, INPUTS, PIPE_NAME, SELECTOR, VIEW};
+    pub(crate) use crate::lower::markup::angular::{DIRECTIVE, PIPE, PROJECTED, is_ordinary};
+    pub(crate) use crate::lower::script::angular::{IMPORTS, INPUTS, PIPE_NAME, SELECTOR, VIEW};
 }
 
 pub(crate) use script::Grammar;

@@ -57,6 +57,7 @@ impl Framework for Renderers {
             "dompurify",
             "isomorphic-dompurify",
             "sanitize-html",
+            "html-react-parser",
         ]
     }
 
@@ -87,6 +88,14 @@ impl Framework for Renderers {
             | ("markdown-it", "render")
             | ("showdown", "makeHtml")
             | ("snarkdown" | "micromark", "default" | "micromark") => rendered(vm, package, text),
+            ("marked", "parseInline") | ("markdown-it", "renderInline") => {
+                let blocks = rendered(vm, package, text);
+                vm.each(blocks, |vm, blocks| match theme::child_nodes(vm, blocks)[..] {
+                    [Value::Node(only)] if only.name == "p" => vm.member(only.props, CHILDREN),
+                    _ => blocks,
+                })
+            }
+            ("html-react-parser", "default") => vm.html(text),
             ("remark" | "unified", "process" | "processSync") => {
                 let html = rendered(vm, package, text);
                 vm.object(&[("toString", vm.constant(html)), ("value", html)])
