@@ -87,6 +87,14 @@ impl Outcome {
         let empty = Self::new(Vec::new(), Vec::new(), Vec::new(), Vec::new());
         Self { status: Status::Error, message: Some(error.to_string()), ..empty }
     }
+
+    /// A fault's result, with the entries that it kept from being checked.
+    pub(crate) fn failing<'r>(self, ids: impl Iterator<Item = &'r str>) -> Self {
+        let reason = self.message.clone().unwrap_or_default();
+        let refusal = Refusal::new(Code::Unchecked, reason)
+            .advising("start the server, or apply without --confirm");
+        Self { failed: ids.map(|id| Failure::new(id, refusal.clone())).collect(), ..self }
+    }
 }
 
 impl Failure {

@@ -45,7 +45,7 @@ impl Apply {
         }
         interrupt::during_trials(&self.options);
         let (outcome, exit) = match self.outcome() {
-            Ok(outcome) => (outcome.clone(), Exit::from(&outcome)),
+            Ok(result) => result,
             Err(error) => (Outcome::fault(&error), Exit::from(&error)),
         };
         print::json(&outcome);
@@ -64,13 +64,25 @@ impl Apply {
         Workflow::new(&root, self.options.clone()).preview(&request)
     }
 
-    fn outcome(self) -> Result<Outcome, Error> {
-        match &self.input {
-            _ if self.dry_run => Ok(self.preview()?.outcome),
+    fn outcome(self) -> Result<(Outcome, Exit), Error> {
+        let outcome = match &self.input {
+            _ if self.dry_run => self.preview()?.outcome,
             Some(input) => {
-                Workflow::new(&self.root.path, self.options).run(&self.root.read_request(input)?)
+                let request = self.root.read_request(input)?;
+                match Workflow::new(&self.root.path, self.options).run(&request) {
+                    // No trial is left, so it is known that no entry is in the source.
+                    Err(error @ Error::NoPage(_)) => {
+                        return Ok((
+                            Outcome::fault(&error).failing(request.ids()),
+                            Exit::from(&error),
+                        ));
+                    }
+                    result => result?,
+                }
             }
-            None => live::apply_pending(&self.root.of_host()?, self.options),
-        }
+            None => live::apply_pending(&self.root.of_host()?, self.options)?,
+        };
+        let exit = Exit::from(&outcome);
+        Ok((outcome, exit))
     }
 }

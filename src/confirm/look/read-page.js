@@ -23,7 +23,8 @@ async function readPage(window, calmMs) {
     };
     const changes = new window.MutationObserver(waitAgain);
     const requests = new window.PerformanceObserver(waitAgain);
-    changes.observe(window.document, { subtree: true, childList: true, characterData: true });
+    // A transition's classes come and go.
+    changes.observe(window.document, { subtree: true, childList: true, characterData: true, attributeFilter: ['class'] });
     requests.observe({ type: 'resource' });
     setTimeout(finish, longestMs);
   });

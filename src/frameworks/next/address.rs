@@ -107,12 +107,12 @@ fn after_rewrites<'a>(
             _ => vm.member(rewrites, moment),
         })
     });
-    let has_page = |path: &Path, counts: fn(&FileRoute) -> bool| {
+    type Test = fn(&FileRoute) -> bool;
+    let has_page = |path: &Path, counts: Test| {
         routes.pages.iter().any(|route| counts(route) && route.pattern.fit(path).is_some())
     };
     let mut paths = rewritten(vm, before, path);
-    let stages: [(_, fn(&FileRoute) -> bool); 2] =
-        [(after, |route| route.pattern.is_fixed()), (fallback, |_| true)];
+    let stages: [(_, Test); 2] = [(after, |route| route.pattern.is_fixed()), (fallback, |_| true)];
     for (rules, comes_first) in stages {
         let next = |path| {
             if has_page(&path, comes_first) { vec![path] } else { rewritten(vm, rules, path) }

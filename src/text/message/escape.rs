@@ -69,7 +69,7 @@ pub(in crate::text) fn escape(syntax: Syntax, text: &str) -> Option<String> {
         Syntax::Icu(icu) => Some(in_icu(icu, text)),
         Syntax::Vue8 { has_forms: false } => unless(&["{", "@:", "@."]),
         Syntax::Vue8 { has_forms: true } => unless(&["{", "@:", "@.", "|"]),
-        Syntax::Vue { is_strict, .. } => Some(in_vue(is_strict, text)),
+        Syntax::Vue { has_modulo, is_strict } => Some(in_vue(has_modulo, is_strict, text)),
         Syntax::Paraglide => {
             Some(text.replace('\\', "\\\\").replace('{', "\\{").replace('}', "\\}"))
         }
@@ -82,13 +82,19 @@ pub(in crate::text) fn escape(syntax: Syntax, text: &str) -> Option<String> {
     }
 }
 
-fn in_vue(is_strict: bool, text: &str) -> String {
+fn in_vue(has_modulo: bool, is_strict: bool, text: &str) -> String {
     let mut spelled = String::new();
     let mut chars = text.chars().peekable();
     while let Some(char) = chars.next() {
         let is_syntax = |char| "{}@|".contains(char) || (char == '<' && is_strict);
         match char {
             _ if is_syntax(char) => spelled += &format!("{{'{char}'}}"),
+            // In `5%{'@'}` the percent sign would be dropped.
+            '%' if has_modulo
+                && chars.peek().is_some_and(|next| is_syntax(*next) || "%\\".contains(*next)) =>
+            {
+                spelled += "{'%'}";
+            }
             '\\' if chars.peek().is_none_or(|next| *next == '\\' || is_syntax(*next)) => {
                 spelled += "{'\\\\'}";
             }
