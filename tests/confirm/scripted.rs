@@ -329,7 +329,11 @@ fn a_server_that_never_picks_the_change_up_is_named() {
 fn a_server_that_never_answers_is_a_fault() {
     let (project, server) = site("a = \"Tea\"\n", |_| None);
     let options = ["--confirm", &server.url, "--confirm-wait", "1"];
-    project.apply(&event(&[("body>p", "Tea", "Chai")]), &options).exits(FAULT).says("no answer").says("\"entryId\"");
+    project
+        .apply(&event(&[("body>p", "Tea", "Chai")]), &options)
+        .exits(FAULT)
+        .says("no answer")
+        .says("\"entryId\"");
     assert_eq!(project.read(VIEW), "a = \"Tea\"\n");
 }
 

@@ -9,6 +9,8 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ['src/**', 'examples/shop/**'], languageOptions: { globals: globals.browser } },
+  // Its text is sent to a page as it is.
+  { files: ['**/read-page.js'], languageOptions: { sourceType: 'script' } },
   // Tests hand functions to the browser.
   { files: ['tests/**'], languageOptions: { globals: globals.browser } },
 ];

@@ -48,7 +48,7 @@ impl<'s> Template<'_, 's> {
         let (inputs, variables) = read.unwrap_or_else(unread);
         let names = self.names_of(element);
         let body = self.embedded(site, (variables, names), |template| template.element(element));
-        match self.built_in(site, inputs, body) {
+        match self.built_in(site, inputs, body).map_err(|given| *given) {
             Ok(view) => view,
             Err((inputs, body)) => other_directive(site, inputs, body.function()),
         }
@@ -66,7 +66,7 @@ impl<'s> Template<'_, 's> {
         let inputs = self.inputs(element);
         let body = self.embedded_nodes(site, variables, &element.children);
         let name = variable_of(element);
-        let (view, function) = match self.built_in(site, inputs, body) {
+        let (view, function) = match self.built_in(site, inputs, body).map_err(|given| *given) {
             Ok(view) => (view, site.null()),
             Err((inputs, body)) => {
                 (other_directive(site, inputs, site.name(&name)), body.function())
@@ -121,7 +121,7 @@ impl<'s> Template<'_, 's> {
         site: Site,
         mut inputs: Inputs,
         body: Embedded,
-    ) -> Result<Expr, (Inputs, Embedded)> {
+    ) -> Result<Expr, Box<(Inputs, Embedded)>> {
         Ok(if let Some(test) = inputs.take("ngIf") {
             let test = self.declare(test);
             let context = || {
@@ -141,7 +141,7 @@ impl<'s> Template<'_, 's> {
         } else if inputs.take("ngSwitchDefault").is_some() {
             site.name("%state").choose(body.shown(), site.null())
         } else {
-            return outlet(site, &mut inputs).ok_or((inputs, body));
+            return outlet(site, &mut inputs).ok_or_else(|| Box::new((inputs, body)));
         })
     }
 }
