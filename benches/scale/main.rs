@@ -45,7 +45,7 @@ fn main() {
 }
 
 fn tree() {
-    println!("\nOne edit (target: at most 1.5 times rg, and under 100 MB at 20,000 files)");
+    println!("\nOne edit on a page that is known");
     let costs = [200, 2_000, 20_000].map(|files| {
         let site = Site::of_files(files);
         beside_rg(&format!("{files} files"), &site, &site.edit(1))
@@ -53,6 +53,7 @@ fn tree() {
     growth("the tree", costs[1], costs[2]);
 
     println!("\nThe same with no page given, so that every file is read");
+    println!("(target: 1.4 times rg at 200 files, 1.2 times at more, and at most 50 MB)");
     let costs = [200, 2_000, 20_000].map(|files| {
         let site = Site::of_files(files);
         beside_rg(&format!("{files} files"), &site, &site.edit(1).on_no_page())
@@ -61,7 +62,7 @@ fn tree() {
 }
 
 fn batch() {
-    println!("\nMany ops on one page, in 2,000 files (target: 100 at most 3 times one)");
+    println!("\nMany ops on one page, in 2,000 files (target: 100 at most 2 times one)");
     let site = Site::of_files(2_000);
     let (one, hundred) = (site.edit(1), site.edit(100));
     let [one, hundred] = measure([Job::apply(&site, &one), Job::apply(&site, &hundred)]);

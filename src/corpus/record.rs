@@ -2,10 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
 
 use super::applier::Reply;
@@ -16,7 +14,7 @@ use super::run::judge_all;
 use super::{Applier, Corpus, Files, VERSION, Verdict, load};
 use crate::error::Error;
 use crate::impeccable::{self, Batch, Recording};
-use crate::token;
+use crate::{disk, token};
 
 /// A new case file.
 pub(crate) struct Recorded {
@@ -137,12 +135,7 @@ fn rewrite(case: &Case, change: impl FnOnce(&mut Table)) -> Result<(), Error> {
             .ok_or(format!("no [[case]] is called {:?}", case.name))
             .map_err(Error::corpus(path))?,
     );
-    let replace = || {
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(document.to_string().as_bytes())?;
-        file.commit()
-    };
-    replace().map_err(Error::io("write", path))
+    disk::replace(path, &document.to_string()).map_err(Error::io("write", path))
 }
 
 /// Sets the keys of `case` that say what is right.

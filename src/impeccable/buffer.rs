@@ -1,14 +1,13 @@
 //! The host's buffer of saved edits that wait for an Apply.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use atomic_write_file::AtomicWriteFile;
 use serde_json::{Value, json};
 
 use super::{Batch, folder, items, text};
+use crate::disk;
 use crate::error::Error;
 
 pub(crate) struct Buffer {
@@ -39,12 +38,10 @@ impl Buffer {
                 None => true,
             });
         }
-        let replace = || {
-            let mut file = AtomicWriteFile::open(&self.path)?;
-            file.write_all(format!("{json:#}").as_bytes())?;
-            file.commit()
-        };
-        if json == before { Ok(()) } else { replace().map_err(Error::io("write", &self.path)) }
+        if json == before {
+            return Ok(());
+        }
+        disk::replace(&self.path, &format!("{json:#}")).map_err(Error::io("write", &self.path))
     }
 
     fn json(&self) -> Result<Option<Value>, Error> {
