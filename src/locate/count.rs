@@ -4,7 +4,7 @@
 const MANY: u64 = 1 << 24;
 
 /// A number that is known to lie in a range.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Count {
     pub least: u64,
     pub most: u64,

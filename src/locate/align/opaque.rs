@@ -29,8 +29,8 @@ enum Attempt {
     BeStep,
     /// To find the text among its offers.
     Text,
-    /// To find the rest of the path inside it.
-    Fill,
+    /// To find the path from this step on inside it, after so many siblings.
+    Fill(usize, Count),
     /// To start its offers at this step.
     Float(usize, Parent),
 }
@@ -71,7 +71,7 @@ impl<'a> Aligner<'_, 'a> {
         let is_later_step =
             (among.depth + 1..self.spot.path.len()).any(|later| opaque.made.has(later));
         let is_filled = if is_inner && !opaque.is_step {
-            !is_later_step && self.is_new(view, Attempt::Fill, evidence)
+            !is_later_step && self.is_new(view, Attempt::Fill(among.depth, before.likely), evidence)
         } else {
             is_worth
         };
