@@ -135,6 +135,12 @@ impl<'e, 'a> Judge<'e, 'a> {
             by_path.filter(|order| order.is_gt() || own.named != theirs.named || other.is_own);
         // Once a script has moved siblings, a position says nothing of which is which.
         let is_sorted = one.tolerance == Tolerance::Shifted && own.named == theirs.named;
+        // A plain `div` of the source is no likelier than one that a package makes in its place.
+        let by_path = by_path.filter(|_| {
+            own.named != theirs.named
+                || one.trail.is_better_placed(other.trail)
+                || other.trail.is_better_placed(one.trail)
+        });
         let by_witness = self.witnesses.compare(self.evaluator, one, other);
         match (by_path.filter(|_| !is_sorted), by_witness) {
             (Some(Ordering::Less), _) | (_, Some((Ordering::Less, _))) => None,

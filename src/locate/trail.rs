@@ -58,6 +58,8 @@ pub(super) struct Anchor<'a> {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Trail<'a> {
     pub evidence: Evidence,
+    /// The steps without an id or a class that a package's component is taken to have made.
+    pub bare: Steps,
     pub(super) anchor: Option<&'a Anchor<'a>>,
 }
 
@@ -71,6 +73,11 @@ impl<'a> Trail<'a> {
             },
             ..self
         }
+    }
+
+    /// Whether it has a step placed that `other` has not, and that no package may have made there.
+    pub(super) fn is_better_placed(self, other: Self) -> bool {
+        self.evidence.placed.0 & !other.evidence.placed.0 & !other.bare.0 != 0
     }
 
     /// Innermost first.

@@ -128,7 +128,11 @@ impl<'a> Aligner<'_, 'a> {
             return;
         }
         let first_skipped = among.depth + usize::from(opaque.is_placed || opaque.is_step);
+        let mut trail = among.trail;
         for depth in among.depth + 1..path.len() {
+            let skipped = &path[depth - 1];
+            let is_bare = skipped.id.is_none() && skipped.classes.is_empty();
+            trail.bare = trail.bare.with(depth - 1, is_bare && first_skipped > among.depth);
             let parent = match path[first_skipped..depth].iter().all(|step| step.nth == Some(1)) {
                 _ if opaque.traits.may_be_hidden && offers.len() > 1 => Parent::Choosing,
                 true => Parent::Orderly,
@@ -142,7 +146,7 @@ impl<'a> Aligner<'_, 'a> {
                 let is_one =
                     offer.tag().is_some() && (parent == Parent::Wrapping || opaque.traits.is_part);
                 let parent = if is_one { Parent::Orderly } else { parent };
-                self.scan(offer, Among { depth, content: offer, parent, ..among }, Tally::OPEN);
+                self.scan(offer, Among { depth, trail, content: offer, parent }, Tally::OPEN);
             }
         }
     }
