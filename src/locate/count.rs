@@ -34,7 +34,7 @@ impl Count {
 pub(super) struct Tally {
     /// Elements with the step's tag. No other number is possible.
     pub possible: Count,
-    /// The same, if each package's component makes one element and each unknown value none.
+    /// The same, if each package's component makes one element.
     pub likely: Count,
     /// Runs of text.
     pub runs: Count,
@@ -78,7 +78,8 @@ impl Tally {
 
     /// After any number of elements and texts that the source does not show.
     pub fn after_unknown(self) -> Self {
-        Self { possible: self.possible.plus(Count::ANY), ..self.after_text(false) }
+        let [possible, likely] = [self.possible, self.likely].map(|count| count.plus(Count::ANY));
+        Self { possible, likely, ..self.after_text(false) }
     }
 
     /// Inside a loop, after any number of earlier rounds.
