@@ -29,10 +29,19 @@ for (const [name, site] of Object.entries(SITES)) {
     /** A dev server reloads its first page as it likes, so each edit starts on one that stands still. */
     const settled = async () => {
       await eventually(async () => {
-        await page.goto(address, { waitUntil: 'networkidle' });
+        // Playwright never sees the network go idle if a reload cuts in, so this must time out.
+        await page.goto(address, { waitUntil: 'networkidle', timeout: 15_000 });
         await person.button('Browse').click();
       });
       if (site.laps) await eventually(async () => (await page.click('button:has-text("Laps")'), assert.doesNotMatch(await page.textContent('main button'), /: 0/)));
+    };
+    /** Changes the address by hand. A watcher drops a change that closely follows another, so it is saved until it shows. */
+    const moveTo = async (place) => {
+      await eventually(async () => {
+        project.replace(site.page, /By the \w+/.exec(project.read(site.page))[0], place);
+        if (!site.isHot) await person.reload();
+        await page.locator('address', { hasText: place }).waitFor({ timeout: 10_000 });
+      });
     };
     await settled();
     person.complaints.length = 0;
@@ -70,17 +79,14 @@ for (const [name, site] of Object.entries(SITES)) {
       await hotUpdate;
       await eventually(() => assert.match(project.read(site.laps), />All my Laps swum: \{/));
       // Once a later change has arrived by hot reload, so has this one.
-      project.replace(site.page, 'By the park', 'By the lake');
-      await person.reads('address', 'By the lake');
+      await moveTo('By the lake');
       if (site.keepsState) await person.reads('main button', `All my Laps swum: ${laps}`);
       await page.click('main button');
       await person.reads('main button', `All my Laps swum: ${site.keepsState ? laps + 1 : 1}`);
     }
 
     await settled();
-    project.replace(site.page, /By the \w+/.exec(project.read(site.page))[0], 'By the river');
-    if (!site.isHot) await person.reload();
-    await person.reads('address', 'By the river');
+    await moveTo('By the river');
 
     if (site.hasForm) {
       await settled();
