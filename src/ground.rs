@@ -60,7 +60,7 @@ assumptions! {
     listed {
         ShowsChildren = "a package's component shows its children",
         ShowsCaption = "a package's component shows what is named as a caption",
-        KeepsOrder = "a package's component keeps the order of what it is given",
+        KeepsOrder = "a package's component keeps what it is given together and in order",
         Wrapper = "a package's wrapper renders the component that it is given",
         GivesBack = "a router, a store or a slot gives back the data that it was given",
         Theme = "a site's theme shows its settings and its pages' titles",

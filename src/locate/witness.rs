@@ -212,7 +212,10 @@ impl<'o, 'a> Witnesses<'o, 'a> {
                 let saw = Saw::Text(vec![squash(piece.text)]);
                 testimony.is_displaced |= self.op.witnesses.iter().any(|other| other.saw == saw);
             }
-            let distance = distance(way.view, view);
+            // What was seen is far only if it is in another component, under an element of one.
+            let is_near = matches!(sighting, Sighting::Same(..))
+                && (shared == anchor.depth || distance(view, way.view) == 0);
+            let distance = if is_near { 0 } else { distance(way.view, view) };
             *nearest = Some(nearest.map_or(distance, |known| known.min(distance)));
         }
         testimony

@@ -128,11 +128,12 @@ impl<'a> Aligner<'_, 'a> {
             return;
         }
         let first_skipped = among.depth + usize::from(opaque.is_placed || opaque.is_step);
+        let may_be_there = first_skipped > among.depth || among.parent != Parent::Own;
         let mut trail = among.trail;
         for depth in among.depth + 1..path.len() {
             let skipped = &path[depth - 1];
             let is_bare = skipped.id.is_none() && skipped.classes.is_empty();
-            trail.bare = trail.bare.with(depth - 1, is_bare && first_skipped > among.depth);
+            trail.bare = trail.bare.with(depth - 1, is_bare && may_be_there);
             let parent = match path[first_skipped..depth].iter().all(|step| step.nth == Some(1)) {
                 _ if opaque.traits.may_be_hidden && offers.len() > 1 => Parent::Choosing,
                 true => Parent::Orderly,
