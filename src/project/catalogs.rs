@@ -49,7 +49,9 @@ impl Project {
 
     pub fn catalog(&self, file: FileId) -> Option<&Catalog> {
         // Most edits need not have all paths read.
-        self.named(file)?;
+        if self.catalogs.get().is_none() {
+            self.named(file)?;
+        }
         let catalogs = self.catalogs();
         Some(&catalogs[catalogs.binary_search_by_key(&file, |catalog| catalog.file).ok()?])
     }

@@ -37,7 +37,7 @@ pub(crate) use kept::Kept;
 pub(crate) use languages::{base_language, is_language_tag, is_same_language, serves};
 pub(crate) use listing::{folders, is_generated, list, list_by};
 pub(crate) use messages::{Level, Translation, each_message};
-pub(crate) use packages::package_name;
+pub(crate) use packages::{Home, package_name};
 pub(crate) use search::Query;
 pub(crate) use skeleton::Skeleton;
 
@@ -77,6 +77,7 @@ struct File {
     module: OnceLock<Box<Lowered>>,
     /// How much of the path is its package's folder.
     package_length: OnceLock<usize>,
+    home: OnceLock<Option<Home>>,
     imports: OnceLock<Box<[FileId]>>,
 }
 
@@ -163,6 +164,7 @@ impl Project {
             text: OnceLock::new(),
             module: OnceLock::new(),
             package_length: OnceLock::new(),
+            home: OnceLock::new(),
             imports: OnceLock::new(),
         };
         let kind_of = |path: &str| match Language::of(path) {

@@ -8,12 +8,26 @@ use crate::lower::Language;
 
 const LISTS: [&str; 3] = ["dependencies", "devDependencies", "peerDependencies"];
 
+/// The folder of a site that a generator or a server renders, which may have no `package.json`.
+#[derive(Clone, Copy)]
+pub(crate) struct Home {
+    /// The number of what renders it.
+    pub renderer: usize,
+    /// How much of a file's path it is.
+    pub length: usize,
+}
+
 impl Project {
     /// The folder of the nearest app above `file`, with its `/`, or else the root.
     pub fn package_of(&self, file: FileId) -> &str {
         let is_package = |folder: &&str| self.app_table().contains_key(*folder);
         let length = || folders_above(self.path(file)).find(is_package).map_or(0, str::len);
         &self.path(file)[..*self.file(file).package_length.get_or_init(length)]
+    }
+
+    /// The site that `file` belongs to. `find` is asked once for each file.
+    pub fn home_of(&self, file: FileId, find: impl FnOnce() -> Option<Home>) -> Option<Home> {
+        *self.file(file).home.get_or_init(find)
     }
 
     /// Whether `file` is a script in the folder that its package's `src` is built into.

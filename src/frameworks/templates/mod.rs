@@ -23,7 +23,7 @@ mod unhosted;
 use crate::eval::{Consequence, Evaluator, Framework, Mount, Page, Scope, Value, World};
 use crate::ir::{FileId, Literal};
 use crate::lower::Language;
-use crate::project::{App, Conventions, Project, Role, Signs, stem_of};
+use crate::project::{App, Conventions, Home, Project, Role, Signs, stem_of};
 use crate::text::markdown::Features;
 use crate::text::{Dialect, Syntax};
 
@@ -117,14 +117,12 @@ struct Site<'p> {
 
 impl<'p> Site<'p> {
     fn of(project: &'p Project, file: FileId) -> Option<Self> {
-        RENDERERS.iter().copied().enumerate().find_map(|(rank, renderer)| {
-            Some(Self {
-                project,
-                renderer,
-                rank,
-                home: renderer.home(project, project.path(file))?,
-            })
-        })
+        let path = project.path(file);
+        let Home { renderer: rank, length } = project.home_of(file, || {
+            let mut homes = RENDERERS.iter().map(|it| it.home(project, path)).enumerate();
+            homes.find_map(|(renderer, home)| Some(Home { renderer, length: home?.len() }))
+        })?;
+        Some(Self { project, renderer: RENDERERS[rank], rank, home: path.get(..length)? })
     }
 
     /// The file's path from the site's folder.

@@ -154,6 +154,7 @@ fn composable<'a>(vm: &Evaluator<'a>, from: FileId, name: &str) -> Option<Value<
 
 /// The options that the app gives to the router, each with its file.
 fn routers<'a>(vm: &mut Evaluator<'a>, app: App<'a>) -> Vec<(Value<'a>, FileId)> {
+    let is_options = |expr: &Expr| expr.field("routes").is_some();
     let all = vm.memo(&format!("routers of {}", app.folder), |vm| {
         let own = |file: &FileId| app.project.package_of(*file) == app.folder;
         let files = app.project.mentioning("vue-router").into_iter().filter(own);
@@ -162,13 +163,18 @@ fn routers<'a>(vm: &mut Evaluator<'a>, app: App<'a>) -> Vec<(Value<'a>, FileId)>
                 .text(*file)
                 .is_ok_and(|text| text.contains("createRouter") || text.contains("Router("))
         };
-        vm.list(files.filter(may_make).map(Value::Module))
+        // `useRouter()` looks the same from afar.
+        let makes = |file: &FileId| {
+            let mut found = false;
+            vm.world.module(*file).inspect(|it| it.walk(&mut |expr| found |= is_options(expr)));
+            found
+        };
+        vm.list(files.filter(may_make).filter(makes).map(Value::Module))
     });
     let mut routers = Vec::new();
     for item in vm.items(all) {
         let Value::Module(file) = item.value else { continue };
         app.project.note_reader(file, "oute.");
-        let is_options = |expr: &Expr| expr.field("routes").is_some();
         let found = vm.find_exprs(file, &is_options);
         routers.extend(found.into_iter().map(|(options, scope)| (vm.eval(options, scope), file)));
     }
