@@ -212,3 +212,17 @@ fn front_matter(lowerer: &Lowerer, range: Range<usize>) -> (Option<Range<usize>>
         None => (None, range),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_string_that_is_never_closed_keeps_its_last_letter() {
+        let source = "Fres&\"isset  & \\t{é\n---\n{a}";
+        let module = lower(Language::of("a.mjs").unwrap(), FileId(0), source).unwrap();
+        let mut texts = Vec::new();
+        module.each_literal(&mut |literal| texts.push(source.get(literal.site.range())));
+        assert_eq!(texts[0], Some("isset  & \\t{é"));
+    }
+}

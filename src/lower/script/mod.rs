@@ -195,7 +195,10 @@ impl<'s> Script<'_, 's> {
     /// The range inside a string's quotes.
     fn inside(&self, node: Node) -> Range<usize> {
         let Range { start, end } = self.range(node);
-        start + 1..end.saturating_sub(1).max(start + 1)
+        // The parser makes up a closing quote where there is none.
+        let is_closed =
+            !node.has_error() || !node.children(&mut node.walk()).any(|child| child.is_missing());
+        start + 1..end.saturating_sub(is_closed.into()).max(start + 1)
     }
 
     /// Runs `lower` one level deeper, unless that is past the limit.
