@@ -36,6 +36,11 @@ impl Link {
                 return http::plain(StatusCode::BAD_GATEWAY, format!("{upstream}: {error}"));
             }
         };
+        let is_missing =
+            response.status() == StatusCode::NOT_FOUND && response.body().is_end_stream();
+        if is_navigation && is_missing {
+            return missing_page(upstream);
+        }
         if response.status() == StatusCode::SWITCHING_PROTOCOLS {
             tokio::spawn(tunnel(browser, hyper::upgrade::on(&mut response)));
         } else {
@@ -135,10 +140,22 @@ async fn tunnel(browser: OnUpgrade, server: OnUpgrade) -> Result<(), Failure> {
 }
 
 fn waiting_page(upstream: &Upstream) -> Response {
-    let page =
-        include_str!("waiting.html").replace("{server}", &upstream.origin().replace('&', "&amp;"));
-    let mut response = http::reply(StatusCode::BAD_GATEWAY, http::HTML, page);
+    let news = "is down or restarting. This page comes back by itself.";
+    let mut response = notice(StatusCode::BAD_GATEWAY, "Waiting for the site", upstream, news);
     set(response.headers_mut(), header::REFRESH, "1");
+    response
+}
+
+/// In place of an empty answer, for which a browser would blame the editor's address.
+fn missing_page(upstream: &Upstream) -> Response {
+    let news = "has no page here. Add the path of one of its pages to the address.";
+    notice(StatusCode::NOT_FOUND, "No page at this address", upstream, news)
+}
+
+fn notice(status: StatusCode, title: &str, upstream: &Upstream, news: &str) -> Response {
+    let page = include_str!("notice.html").replace("{title}", title).replace("{news}", news);
+    let page = page.replace("{server}", &upstream.origin().replace('&', "&amp;"));
+    let mut response = http::reply(status, http::HTML, page);
     response.extensions_mut().insert(super::inject::NotTheSite);
     response
 }

@@ -204,6 +204,15 @@ fn a_page_says_that_the_server_is_down_and_asks_again() {
 }
 
 #[test]
+fn a_page_says_that_the_server_has_none_at_an_address() {
+    let site = Site::answering("HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n".to_owned());
+    let (_project, editor) = site.editor();
+    let answer = editor.send("GET /", &NAVIGATION, "");
+    assert!(answer.status == 404 && answer.body.contains("has no page here"));
+    assert_eq!(editor.send("GET /a.js", &["Sec-Fetch-Dest: script"], "").body, "");
+}
+
+#[test]
 fn plain_files_are_served_as_a_static_host_would() {
     let files = [
         ("index.html", "home"),
