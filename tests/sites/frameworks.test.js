@@ -42,6 +42,7 @@ for (const [name, site] of Object.entries(SITES)) {
         if (!site.isHot) await person.reload();
         await page.locator('address', { hasText: place }).waitFor({ timeout: 10_000 });
       });
+      await person.reads('address', place);
     };
     await settled();
     person.complaints.length = 0;
