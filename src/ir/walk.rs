@@ -8,6 +8,13 @@ impl Module {
         each_in_block(&self.body, &mut |expr| expr.walk(visit));
     }
 
+    /// Whether some expression passes `test`.
+    pub fn has(&self, test: impl Fn(&Expr) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |expr| found = found || test(expr));
+        found
+    }
+
     /// Calls `visit` on every text, number and key that can be changed.
     pub fn each_literal<'a>(&'a self, visit: &mut impl FnMut(&'a Literal)) {
         self.walk(&mut |expr| match &expr.kind {

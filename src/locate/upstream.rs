@@ -113,11 +113,8 @@ impl Upstream<'_> {
 
     /// Whether it may define components.
     fn has_markup(&self, file: FileId) -> bool {
-        let has_element = |module: &Module| {
-            let mut found = false;
-            module.walk(&mut |expr| found |= matches!(expr.kind, Kind::Element(_)));
-            found
-        };
+        let has_element =
+            |module: &Module| module.has(|expr| matches!(expr.kind, Kind::Element(_)));
         match self.project.language(file) {
             // Most scripts without a tag need not be parsed.
             Language::Script(Grammar::Tsx) | Language::Elixir => {

@@ -147,13 +147,9 @@ fn languages<'a>(
 
 /// The words of a text are often in the keys of every language.
 fn has_sought_text(project: &Project, file: FileId) -> bool {
-    let mut has_text = false;
-    project.module(file).into_iter().for_each(|module| {
-        module.walk(&mut |expr| {
-            has_text |= expr.as_text().is_some_and(|text| project.is_sought(&text.value))
-        })
-    });
-    has_text
+    project.module(file).is_ok_and(|module| {
+        module.has(|expr| expr.as_text().is_some_and(|text| project.is_sought(&text.value)))
+    })
 }
 
 struct Search<'f, 'a> {

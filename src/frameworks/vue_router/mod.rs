@@ -164,11 +164,7 @@ fn routers<'a>(vm: &mut Evaluator<'a>, app: App<'a>) -> Vec<(Value<'a>, FileId)>
                 .is_ok_and(|text| text.contains("createRouter") || text.contains("Router("))
         };
         // `useRouter()` looks the same from afar.
-        let makes = |file: &FileId| {
-            let mut found = false;
-            vm.world.module(*file).inspect(|it| it.walk(&mut |expr| found |= is_options(expr)));
-            found
-        };
+        let makes = |file: &FileId| vm.world.module(*file).is_some_and(|it| it.has(is_options));
         vm.list(files.filter(may_make).filter(makes).map(Value::Module))
     });
     let mut routers = Vec::new();
